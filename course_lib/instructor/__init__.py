@@ -1,0 +1,1 @@
+"""Building the lessons and grading a class."""

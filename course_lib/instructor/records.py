@@ -1,0 +1,60 @@
+"""What passes between the stages of grading: uploads in, results out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+Status = Literal["ok", "review", "failed"]
+
+
+@dataclass(frozen=True)
+class Upload:
+    """One file that a student handed in."""
+
+    name: str  # As the student named it, with its folders.
+    path: Path  # Where its bytes can be read.
+    attempt: datetime | None = None  # When it was handed in, if the LMS says.
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str  # Unique in the class and safe as a folder name.
+    name: str
+    uploads: tuple[Upload, ...] = ()
+    lms: str = ""  # "moodle", "canvas", "blackboard", or "" for a plain folder.
+    lms_id: str = ""
+    refused: tuple[str, ...] = ()  # Why each file that could not be taken in was refused.
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    id: str  # The nbgrader grade id.
+    title: str
+    score: float | None  # None while it awaits manual marking, or if it could not be graded.
+    max_score: float
+    written: bool = False  # Marked by hand.
+    attempted: bool = True
+    why: str = ""  # In the student's language; holds no hidden test or solution.
+    mistake: str = ""  # The id of the named mistake that explains the answer.
+    answer: str = ""  # The student's own answer cell.
+    comment: str = ""  # The instructor's, from formgrader.
+
+
+@dataclass(frozen=True)
+class LessonResult:
+    lesson: str
+    title: str
+    lang: str
+    submitted: bool
+    status: Status
+    exercises: tuple[ExerciseResult, ...]
+    notes: tuple[str, ...] = ()  # For the instructor: the reasons for the status.
+    student_notes: tuple[str, ...] = ()  # For the feedback page, in the student's language.
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    student: Student
+    lessons: tuple[LessonResult, ...]  # One for each lesson being graded, handed in or not.
+    notes: tuple[str, ...] = ()  # Reasons for review that belong to no one lesson.
