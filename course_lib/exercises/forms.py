@@ -1,0 +1,99 @@
+"""Read numbers in any reasonable form, and explain the forms that cannot be read."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..i18n import N_, _
+from .observe import BLANK
+from .verdict import Slip
+
+DECIMAL_COMMA = N_(
+    "Python writes decimals with a point, as in `0.25`. With a comma, `0,25` is two numbers."
+)
+PERCENTAGE = N_("This looks like a percentage. Give the number itself: 25% is `0.25`.")
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from leaves(part)
+    else:
+        yield value
+
+
+def is_blank(value: Any) -> bool:
+    return all(leaf in (BLANK, "") for leaf in leaves(value))
+
+
+def to_array(value: Any) -> np.ndarray:
+    """A plain value as an array of floats, with NaN where the student left `...`."""
+    try:
+        return np.array(_numbers(value), dtype=float)
+    except ValueError:
+        message = _("The rows of your answer have different lengths. Count the values in each.")
+        raise Slip("wrong_shape", message) from None
+
+
+def _numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        keys = sorted(value, key=int) if all(map(str.isdecimal, value)) else value
+        return [_numbers(value[key]) for key in keys]
+    if isinstance(value, list):
+        return [_numbers(part) for part in value]
+    if value is None:
+        message = _("I got `None`. Is a `return` missing? `print` shows a value but returns none.")
+        raise Slip("missing_return", message)
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(r"\s*-?\d+,\d+\s*", value):
+        raise Slip("decimal_comma", _(DECIMAL_COMMA))
+    if value.strip().endswith("%"):
+        raise Slip("percentage", _(PERCENTAGE))
+    try:
+        return np.nan if value == BLANK else float(value)
+    except ValueError:
+        raise Slip("not_a_number", _("I expected numbers, and got `{got}`.", got=value)) from None
+
+
+def same_shape(given: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether the shapes agree, counting a column or a row as a list and `[x]` as `x`."""
+    return given.squeeze().shape == expected.squeeze().shape
+
+
+def shape_slip(given: np.ndarray, expected: np.ndarray, *, typed: bool) -> Slip:
+    """Why the shapes differ. Numbers that were `typed` may have been split by decimal commas."""
+    split = expected.size < given.size <= 2 * expected.size and np.all(given == given.round())
+    if typed and split and np.any(expected != expected.round()):
+        return Slip("decimal_comma", _(DECIMAL_COMMA))
+    message = _("I expected {expected}, and got {got}.", expected=_size(expected), got=_size(given))
+    return Slip("wrong_shape", message)
+
+
+def _size(array: np.ndarray) -> str:
+    if array.size == 1:
+        return _("one number")
+    if array.squeeze().ndim == 1:
+        return _("a list of {n} numbers", n=array.size)
+    return _("a table of {shape} numbers", shape=" × ".join(map(str, array.shape)))
+
+
+def agree(given: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
+    """Which entries are within the tolerance: none, if the shapes differ."""
+    if not same_shape(given, expected):
+        return np.zeros(expected.shape or 1, dtype=bool)
+    return np.isclose(given.reshape(expected.shape), expected, rtol=1e-9, atol=tolerance + 1e-9)
+
+
+def scale_slip(given: np.ndarray, expected: np.ndarray, tolerance: float) -> Slip | None:
+    """The slip, if the answer is the right one as a percentage or with too few decimals."""
+    if np.abs(expected).max() <= 1 and agree(given / 100, expected, max(tolerance, 0.005)).all():
+        return Slip("percentage", _(PERCENTAGE))
+    for decimals in (1, 2, 3):
+        cut = np.trunc(expected * 10**decimals) / 10**decimals
+        if any(agree(given, short, 0).all() for short in (expected.round(decimals), cut)):
+            message = _("You are close, but too much was rounded away. Keep more decimals.")
+            return Slip("too_few_decimals", message)
+    return None

@@ -1,0 +1,147 @@
+"""Exercises whose answer is a function."""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..i18n import _
+from .forms import agree, is_blank, same_shape, scale_slip, shape_slip, to_array
+from .model import Attempt, Exercise
+from .observe import plain
+from .variants import Dice
+from .verdict import Slip, Verdict, not_attempted
+
+Case = tuple[Any, ...]
+
+TOLERANCE = 1e-4  # A function may round its result to four decimals.
+MEASURES = (
+    "course_lib.metrics",
+    "course_lib.exercises.lessons",
+    "pyclustertend",
+    "sklearn.metrics.cluster",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Exercise):
+    """`solve` and each mistake's method take the same arguments as the student's function."""
+
+    arguments: Sequence[str]  # Their names, to show a failing input.
+    cases: Callable[[Dice], list[Case]]  # Arrays and numbers, from tiny inputs to awkward ones.
+    solve: Callable[..., Any]
+    # Where several results are right: from (result, *arguments) to the right one most like it.
+    closest: Callable[..., Any] | None = None
+    library: Sequence[str] = ()  # Other modules that would do the student's work.
+
+    def inputs(self, seed: str | None) -> list[Case]:
+        cases = self.cases(Dice(f"{self.id}/{seed}"))
+        return sorted(cases, key=lambda case: sum(map(np.size, case)))
+
+    def request(self, seed: str | None = None) -> dict[str, Any]:
+        return {"cases": plain(self.inputs(seed)), "library": [*MEASURES, *self.library]}
+
+    def judge(self, attempt: Attempt) -> Verdict:
+        cases = self.inputs(attempt.seed)
+        results = attempt.seen.get("results")
+        if not isinstance(results, list) or list(map(type, results)) != [dict] * len(cases):
+            message = _("I need the function itself: define it with `def`, under the given name.")
+            raise Slip("not_a_function", message)
+        if all("value" in result and is_blank(result["value"]) for result in results):
+            return not_attempted()
+        if name := attempt.seen.get("library"):
+            message = _(
+                "Your function calls `{name}`, which does this work for you, so it earns nothing. "
+                "Compute the result from the definition; compare with the library in another cell.",
+                name=name,
+            )
+            raise Slip("library_call", message)
+        for case, result in zip(cases, results, strict=True):
+            if not self._gives(result, self._expected(result, case)):
+                return self._diagnose(case, result, cases, results, hidden=attempt.seed is not None)
+        return Verdict("right", _("Your function passed on {n} inputs.", n=len(cases)))
+
+    def _expected(self, result: dict[str, Any], case: Case) -> np.ndarray:
+        expected, given = np.asarray(self.solve(*case), dtype=float), _array(result)
+        if self.closest and given is not None and same_shape(given, expected):
+            return np.asarray(self.closest(given.reshape(expected.shape), *case), dtype=float)
+        return expected
+
+    def _gives(self, result: dict[str, Any], expected: np.ndarray) -> bool:
+        given = _array(result)
+        return given is not None and bool(agree(given, expected, TOLERANCE).all())
+
+    def _diagnose(
+        self, case: Case, result: Any, cases: list[Case], results: list[Any], *, hidden: bool
+    ) -> Verdict:
+        expected = self._expected(result, case)
+        detail = "" if hidden else self._detail(case, result, expected)
+        for mistake in self.mistakes:
+            # Where the wrong method itself breaks down, any result of the student's fits it.
+            pairs = [(r, _attempt(mistake.method, c)) for r, c in zip(results, cases, strict=True)]
+            fits = [self._gives(r, wrong) for r, wrong in pairs if wrong is not None]
+            here = _attempt(mistake.method, case)
+            if fits and all(fits) and (here is not None or not _is_finite(result)):
+                return Verdict("wrong", _(mistake.message), mistake.id, detail)
+        if hidden:  # The student's own text could repeat a hidden input, so none is quoted.
+            message = _("Your function fails on inputs other than those of the visible check.")
+            return Verdict("wrong", message)
+        if "value" not in result:
+            error = f"{result.get('error')}: {result.get('text')}"
+            return Verdict("wrong", _("Your function raised `{error}`.", error=error), "", detail)
+        if slip := _slip(result["value"], expected):
+            return Verdict("wrong", slip.verdict.message, slip.verdict.mistake, detail)
+        message = _("Your function gives another result. Work this input by hand and compare.")
+        return Verdict("wrong", message, "", detail)
+
+    def _detail(self, case: Case, result: dict[str, Any], expected: np.ndarray) -> str:
+        lines = [_("# The smallest of my inputs on which it fails:")]
+        for name, value in zip(self.arguments, case, strict=True):
+            text = f"np.array({plain(value)})" if np.ndim(value) else plain(value)
+            lines.append(f"{name} = {text}")
+        lines.append(_("# Expected: {value}", value=_short(expected)))
+        if (given := _array(result)) is not None:
+            lines.append(_("# Yours:    {value}", value=_short(given)))
+        return "\n".join(lines)
+
+
+def _array(result: dict[str, Any]) -> np.ndarray | None:
+    try:
+        return to_array(result.get("value"))
+    except Slip:
+        return None
+
+
+def _is_finite(result: dict[str, Any]) -> bool:
+    given = _array(result)
+    return given is not None and bool(np.isfinite(given).all())
+
+
+def _attempt(method: Callable[..., Any], case: Case) -> np.ndarray | None:
+    """A wrong method's result, or None where it breaks down."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            result = np.asarray(method(*case), dtype=float)
+    except (ArithmeticError, LookupError, ValueError):
+        return None
+    return result if np.isfinite(result).all() else None
+
+
+def _slip(value: Any, expected: np.ndarray) -> Slip | None:
+    try:
+        given = to_array(value)
+    except Slip as slip:
+        return slip
+    if not same_shape(given, expected):
+        return shape_slip(given, expected, typed=False)
+    if not np.isfinite(given).all():
+        message = _("Your result holds `nan` or `inf`. Look for a division by 0 or an empty mean.")
+        return Slip("not_finite", message)
+    return scale_slip(given, expected, TOLERANCE)
+
+
+def _short(array: np.ndarray) -> str:
+    return re.sub(r"\.0\b", "", str(array.round(4).tolist()))[:400]

@@ -1,0 +1,104 @@
+"""Turn an answer into plain values. This is the only part of a check that runs student code.
+
+Judging needs nothing but those values, so the grader judges outside the student's kernel.
+"""
+
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from itertools import count, islice
+from types import FrameType
+from typing import Any, SupportsFloat
+
+import numpy as np
+
+BLANK = "..."
+MAX_VALUES = 50_000
+MAX_DEPTH = 8
+MAX_TEXT = 300
+
+
+def observe(answer: Any, request: Mapping[str, Any]) -> dict[str, Any]:
+    """Report an answer, or what it returns for each of the request's cases if it is a function."""
+    if "cases" not in request or not callable(answer):
+        return _outcome(lambda: answer)
+    with _quietly(), _watching(tuple(request["library"])) as used:
+        results = [_outcome(answer, *map(_argument, case)) for case in request["cases"]]
+    return {"results": results, "library": used[0] if used else ""}
+
+
+def plain(value: Any) -> Any:
+    """`value` as numbers, text, None, lists and dicts. Other things become ``"<their type>"``."""
+    counter = count()
+
+    def convert(item: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH or next(counter) > MAX_VALUES:
+            raise OverflowError("the answer is too large")
+        if hasattr(item, "to_numpy"):
+            item = item.to_numpy()
+        if isinstance(item, np.ndarray | np.generic):
+            if item.size > MAX_VALUES:
+                raise OverflowError("the answer is too large")
+            item = item.tolist()
+        if item is ...:
+            return BLANK
+        if item is None or (type(item) in (bool, int) and abs(item) < 2**53):
+            return item
+        if isinstance(item, str):
+            return item[:MAX_TEXT]
+        if isinstance(item, SupportsFloat):
+            return float(item)
+        if isinstance(item, Mapping):
+            return {str(key)[:MAX_TEXT]: convert(part, depth + 1) for key, part in item.items()}
+        if isinstance(item, Iterable):
+            return [convert(part, depth + 1) for part in islice(item, MAX_VALUES + 1)]
+        return f"<{type(item).__name__}>"
+
+    return convert(value, 0)
+
+
+def _argument(value: Any) -> Any:
+    return np.array(value) if isinstance(value, list) else value
+
+
+def _outcome(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+    try:
+        return {"value": plain(function(*arguments))}
+    except NotImplementedError:  # nbgrader's own placeholder.
+        return {"value": BLANK}
+    except (Exception, SystemExit) as error:
+        return {"error": type(error).__name__, "text": str(error)[:MAX_TEXT]}
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Hide prints and warnings: nbgrader gives no points to a test that writes to stderr."""
+    sink = io.StringIO()
+    with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@contextmanager
+def _watching(modules: tuple[str, ...]) -> Iterator[list[str]]:
+    """Collect the names of the functions of `modules` that are called from outside them."""
+    used: list[str] = []
+
+    def inside(frame: FrameType | None) -> bool:
+        return frame is not None and str(frame.f_globals.get("__name__")).startswith(modules)
+
+    def watch(frame: FrameType, event: str, _argument: object) -> None:
+        if event == "call" and inside(frame) and not inside(frame.f_back):
+            name = frame.f_code.co_name
+            if name not in ("<module>", "distance_matrix") and not name.startswith("__"):
+                used.append(name)
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield used
+    finally:
+        if sys.getprofile() is not watch:
+            used.append("sys.setprofile")
+        sys.setprofile(before)

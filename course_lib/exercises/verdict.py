@@ -1,0 +1,53 @@
+"""What a check concludes, and how that is shown."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..i18n import N_, _
+from .cards import Card
+
+Status = Literal["right", "carried", "recorded", "wrong", "unattempted"]
+
+LOOKS: dict[Status, tuple[str, str, str]] = {
+    "right": ("✓", N_("Correct"), "#009e73"),
+    "carried": ("✓", N_("Right method"), "#009e73"),
+    "recorded": ("●", N_("Answer noted"), "#3d8fd1"),
+    "wrong": ("✗", N_("Not yet"), "#d55e00"),
+    "unattempted": ("○", N_("Not attempted"), "#8a8a8a"),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str = ""
+    mistake: str = ""  # The id of the named mistake that explains the answer.
+    detail: str = ""  # A function's smallest failing input; never a hidden one.
+    # The student's numbers, if they are sound enough for a later step to build on.
+    values: np.ndarray | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def passed(self) -> bool:
+        return self.status in ("right", "carried", "recorded")
+
+    @property
+    def heading(self) -> str:
+        symbol, words, _color = LOOKS[self.status]
+        return f"{symbol} {_(words)}"
+
+    def card(self) -> Card:
+        return Card(f"{self.heading}.", self.message, self.detail, color=LOOKS[self.status][2])
+
+
+def not_attempted() -> Verdict:
+    return Verdict("unattempted", _("Replace the `...` with your answer, then run both cells."))
+
+
+class Slip(Exception):
+    """An answer whose form is wrong, so that its values cannot be compared."""
+
+    def __init__(self, mistake: str, message: str) -> None:
+        super().__init__(message)
+        self.verdict = Verdict("wrong", message, mistake)
