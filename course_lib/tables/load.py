@@ -1,0 +1,146 @@
+"""A DataFrame from a student's file."""
+
+from collections.abc import Collection
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from ..i18n import _
+from . import cells
+from .cells import Row
+from .columns import Column, decimal_mark
+from .layout import find_layout, numbers
+from .problems import TableError
+
+
+def load_table(
+    path: str | PathLike[str] | BinaryIO,
+    *,
+    sheet: str | None = None,
+    header_line: int | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    missing: Collection[str] = (),
+    text: Collection[str] = (),
+) -> pd.DataFrame:
+    """Read a CSV, TSV or Excel file, however a spreadsheet saved it.
+
+    No option is needed unless the file is ambiguous, and then the error names the option.
+
+    Parameters
+    ----------
+    path : path, or file opened in binary mode
+    sheet : the sheet's name, if a workbook has several tables
+    header_line : the line of the column names, counted from 1; 0 if there are none
+    sep : the character between columns
+    decimal : "." or ",", for numbers such as 1.234 that can be read both ways
+    encoding : for text that is not UTF-8, UTF-16 or Windows-1252
+    missing : further ways of writing "no value", such as ``["absent", "-999"]``
+    text : columns to keep as they are written
+
+    Returns
+    -------
+    DataFrame
+        Its ``attrs["notes"]`` lists the lines that were skipped and what was assumed.
+
+    Examples
+    --------
+    >>> from io import BytesIO
+    >>> load_table(BytesIO(b"Ventas\\n\\nlocal;monto\\nTalca;1.250,5\\nArica;980\\n"))
+       local   monto
+    0  Talca  1250.5
+    1  Arica   980.0
+    """
+    if decimal not in (None, ".", ",") or (sep is not None and len(sep) != 1):
+        raise TableError(_('decimal must be "." or ",", and sep must be one character.'))
+    missing, text = ([x] if isinstance(x, str) else list(map(str, x)) for x in (missing, text))
+    notes: list[str] = []
+    data = read_bytes(path)
+    if data.startswith((cells.XLSX, cells.XLS)):
+        rows = choose_sheet(cells.workbook_rows(data), sheet, notes)
+        if all(len(row.cells) == 1 and isinstance(row.cells[0], str) for row in rows):
+            # A Spanish Excel opens a comma-separated file with each line whole in column A.
+            lines = {row.line: str(row.cells[0]) for row in rows}
+            column = (lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
+            rows, sep = cells.text_rows("\n".join(column), sep)
+    else:
+        rows, sep = cells.text_rows(cells.decode(data, encoding), sep)
+    if not rows:
+        raise TableError(_("The file has no rows of data."))
+
+    layout = find_layout(rows, header_line, sep)
+    for row in layout.skipped:
+        content = " ".join(str(cell) for cell in row.cells if cell != "")[:80]
+        notes.append(_('Line {line} was skipped: "{text}".', line=row.line, text=content))
+    refuse_unknown(text, layout.columns)
+    columns = [
+        Column(name, values, layout.lines, missing, name in text)
+        for name, values in layout.columns.items()
+    ]
+    decimal = decimal or decimal_mark(columns, sep, notes)
+    notes += [
+        _('Column "{name}" is in {unit}.', name=column.name, unit=column.unit)
+        for column in columns
+        if column.unit and column.readings
+    ]
+    table = pd.DataFrame({column.name: column.series(decimal) for column in columns})
+    table.attrs["notes"] = notes
+    return table
+
+
+def read_bytes(path: str | PathLike[str] | BinaryIO) -> bytes:
+    if not isinstance(path, str | PathLike):
+        data = path.read(cells.MAX_MEGABYTES * 1_000_000 + 1)
+        cells.refuse_size(len(data), cells.MAX_MEGABYTES)
+        return data
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return read_bytes(file)
+    except OSError as error:
+        raise TableError(
+            _(
+                'Cannot open "{path}" ({reason}). Check the name, close the file in Excel, and put '
+                "it in this notebook's folder: {folder}",
+                path=path,
+                reason=error.strerror,
+                folder=Path.cwd(),
+            )
+        ) from None
+
+
+def choose_sheet(sheets: dict[str, list[Row]], name: str | None, notes: list[str]) -> list[Row]:
+    """The named sheet, or else the only one with more than a stray number in it."""
+    if name in sheets:
+        return sheets[name]
+    filled = [title for title, rows in sheets.items() if rows]
+    tables = [t for t in filled if sum(bool(numbers(row)) for row in sheets[t][:200]) > 1] or filled
+    if not tables:
+        return []
+    if name is not None or len(tables) > 1:
+        raise TableError(
+            _(
+                "The workbook has tables on these sheets: {sheets}. "
+                "Choose one, as in sheet={first!r}.",
+                sheets=", ".join(tables),
+                first=tables[0],
+            ),
+            *({"sheet": title} for title in tables),
+        )
+    if len(filled) > 1:
+        notes.append(_('The table is on sheet "{name}".', name=tables[0]))
+    return sheets[tables[0]]
+
+
+def refuse_unknown(names: Collection[object], known: Collection[object]) -> None:
+    for name in names:
+        if name not in known:
+            raise TableError(
+                _(
+                    'There is no column "{name}". The columns are: {known}.',
+                    name=name,
+                    known=", ".join(map(str, known)),
+                )
+            )
