@@ -1,0 +1,162 @@
+"""VAT and iVAT: the distance matrix, reordered so that clusters show as dark blocks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..i18n import _
+from .distances import Space, as_space
+from .inputs import Array, whole_number
+from .result import Result, Row, frozen
+
+VAT_LIMIT = 5_000  # The matrix then takes 200 MB, and has more rows than a screen has pixels.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vat(Result):
+    order: Array  # The rows of X, in the order in which they joined.
+    edges: Array  # The distance at which each one joined; 0 for the first.
+    matrix: Array  # Rows and columns follow `order`.
+    method: str  # "VAT" or "iVAT".
+    n: int  # Rows in X: more than in `order` if a sample was taken.
+    _ordered: Space
+
+    _main = "matrix"
+
+    @cached_property
+    def parents(self) -> Array:
+        """The row of X that each point of `order` joined; -1 for the first."""
+        D = self.matrix if self.method == "VAT" else self._ordered.matrix()
+        nearest = [D[i, :i].argmin() for i in range(1, len(D))]
+        return frozen(np.array([-1, *self.order[nearest]]))
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.order) < self.n
+
+    def _summary(self) -> tuple[str, list[Row]]:
+        m = len(self.order)
+        size = _("maximin sample of {m} of {n} points", m=m, n=self.n)
+        start = ", ".join([*map(str, self.order[:10]), *["…"] * (m > 10)])
+        return f"{self.method} ({size if self.sampled else f'n = {m}'})", [
+            (".order", start, _("the rows of X, reordered")),
+            (".matrix", f"{m} × {m}", _("draw it with plot_vat(result)")),
+            (".edges.max()", self.edges.max(), _("the longest jump to the next point")),
+        ]
+
+
+def vat(X: Any, *, metric: str = "euclidean", sample: int | None = None) -> Vat:
+    """Order the points so that each is the nearest to those before it, and reorder the matrix.
+
+    The order starts, as in R, at the later row of the farthest pair. Ties go to the first row.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame
+    metric : {"euclidean", "manhattan", "cosine", "precomputed"}
+    sample : int, optional
+        Use at most this many points, chosen by `maximin`. Required past 5,000 rows.
+
+    Examples
+    --------
+    >>> vat([0, 10, 1, 12]).order.tolist()
+    [3, 1, 2, 0]
+    """
+    space, rows, n = _chosen(X, metric, sample)
+    order, edges = _grow_tree(space.matrix())
+    ordered = space.take(order)
+    return Vat(rows[order], edges, ordered.matrix(), "VAT", n, ordered)
+
+
+def ivat(X: Any, *, metric: str = "euclidean", sample: int | None = None) -> Vat:
+    """VAT, with each distance replaced by the longest hop on the best path between the points.
+
+    Long or curved clusters then show as blocks too. The parameters are those of `vat`.
+
+    Examples
+    --------
+    >>> ivat([0, 10, 1, 12]).matrix[0].tolist()
+    [0.0, 2.0, 9.0, 9.0]
+    """
+    space, rows, n = _chosen(X, metric, sample)
+    matrix = space.matrix()
+    order, edges = _grow_tree(matrix)
+    # In VAT's order, that hop is the longest of the edges between the two positions.
+    np.fill_diagonal(matrix, 0)
+    for i in range(1, len(order)):
+        np.maximum(matrix[i - 1, :i], edges[i], out=matrix[i, :i])
+    for i in range(len(order) - 1, 0, -1):
+        np.maximum(matrix[i, i:], edges[i], out=matrix[i - 1, i:])
+    return Vat(rows[order], edges, matrix, "iVAT", n, space.take(order))
+
+
+def maximin(X: Any, size: int, *, metric: str = "euclidean") -> Array:
+    """The sorted row numbers of a sample that misses no region and keeps their proportions.
+
+    A few landmarks are picked, each as far as possible from those before it. Every point
+    belongs to its nearest landmark, and each landmark's group is sampled in proportion to its
+    size (the sVAT scheme of Hathaway, Bezdek and Huband). No chance is involved.
+
+    Examples
+    --------
+    >>> maximin([0, 1, 2, 3, 4, 5, 6, 100], 2).tolist()
+    [0, 7]
+    """
+    space = as_space(X, metric)
+    return _maximin(space, whole_number("size", size, 1, len(space)))
+
+
+def _maximin(space: Space, size: int) -> Array:
+    n = len(space)
+    nearest, group = np.full(n, np.inf), np.zeros(n, dtype=int)
+    landmarks: list[int] = []
+    while len(landmarks) < min(size, max(2, size // 10), 50) and nearest.max() > 0:
+        row = int(nearest.argmax())
+        distances = space.tile(slice(row, row + 1), slice(None), direct=True)[0]
+        group[distances < nearest] = len(landmarks)
+        np.minimum(nearest, distances, out=nearest)
+        landmarks.append(row)
+    # Even steps through the other points, sorted by group, take from each in proportion.
+    others = np.lexsort([nearest, group])
+    others = others[~np.isin(others, landmarks)]
+    wanted = size - len(landmarks)
+    steps = (2 * np.arange(wanted) + 1) * len(others) // max(2 * wanted, 1)
+    return np.sort(np.concatenate([landmarks, others[steps]]))
+
+
+def _chosen(X: Any, metric: str, sample: int | None) -> tuple[Space, Array, int]:
+    """The points to order, their rows in X, and how many rows X has."""
+    space = as_space(X, metric)
+    n = len(space)
+    if sample is not None and whole_number("sample", sample, 2, VAT_LIMIT) < n:
+        rows = _maximin(space, sample)
+        return space.take(rows), rows, n
+    if n > VAT_LIMIT:
+        raise ValueError(
+            _(
+                "VAT takes up to {limit} points, and X has {n}. Add sample=1000 to use a "
+                "maximin sample, which covers every region of the data.",
+                limit=VAT_LIMIT,
+                n=n,
+            )
+        )
+    return space, np.arange(n), n
+
+
+def _grow_tree(D: Array) -> tuple[Array, Array]:
+    """Prim's algorithm: the order in which the points join, and at what distance."""
+    n = len(D)
+    point = D.argmax() % n
+    order, edges = [point], [0.0]
+    gap = np.full(n, np.inf)  # From each point to the tree; -1 once it has joined.
+    # Read as unsigned integers, distances keep their order and -1 comes after them all.
+    rank = gap.view(np.uint64)
+    for _step in range(n - 1):
+        gap[point] = -1
+        np.minimum(gap, D[point], out=gap)
+        point = rank.argmin()
+        order.append(point)
+        edges.append(gap[point])
+    return np.array(order), np.array(edges)

@@ -1,0 +1,114 @@
+"""Labels of any kind, as numbered clusters with the noise set aside."""
+
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..i18n import _
+from .inputs import Array, one_of
+
+NOISE = (-1, "-1")
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    labels: Array  # One per row of X, as given.
+    kept: Array  # The rows of X that belong to a cluster.
+    clusters: Array  # The distinct labels, sorted.
+    codes: Array  # For each kept row, the position of its label in `clusters`.
+    sizes: Array
+
+    @property
+    def n_noise(self) -> int:
+        return len(self.labels) - len(self.kept)
+
+    def per_row(self, values: Array) -> Array:
+        """Values of the kept rows, lined up with all the rows of X; NaN for noise."""
+        spread = np.full((len(self.labels), *values.shape[1:]), np.nan)
+        spread[self.kept] = values
+        return spread
+
+    def require_two_clusters(self) -> None:
+        if len(self.clusters) > 1:
+            return
+        message = _(
+            "This measure compares clusters, and the labels have only one. "
+            "Cluster the points into at least 2 groups."
+        )
+        if self.n_noise:
+            message += " " + _('The label -1 is noise; noise="cluster" counts it as a cluster.')
+        raise ValueError(message)
+
+
+def as_partition(labels: Any, n: int, noise: str = "exclude") -> Partition:
+    """Check that there is one label for each of `n` points, and number the clusters."""
+    one_of("noise", noise, ("exclude", "cluster"))
+    labels = _as_labels(labels)
+    if len(labels) != n:
+        raise ValueError(
+            _(
+                "X has {n} rows but there are {m} labels. Give one label per row; "
+                "if you dropped rows from X, drop their labels too.",
+                n=n,
+                m=len(labels),
+            )
+        )
+    clusters, codes = _numbered(labels)
+    names = clusters.tolist()
+    if any(map(_is_missing, names)):
+        raise ValueError(
+            _("Some labels are missing (NaN or None). Drop those rows, or label them -1 (noise).")
+        )
+    kept = np.arange(n)
+    if noise == "exclude" and any(name in NOISE for name in names):
+        real = np.array([name not in NOISE for name in names])
+        if not real.any():
+            raise ValueError(
+                _(
+                    "Every point is labelled -1 (noise), so there are no clusters to measure. "
+                    "With DBSCAN, try a larger eps or a smaller min_samples."
+                )
+            )
+        kept = kept[real[codes]]
+        clusters, codes = clusters[real], (real.cumsum() - 1)[codes[kept]]
+    return Partition(labels, kept, clusters, codes, np.bincount(codes))
+
+
+def _as_labels(labels: Any) -> Array:
+    if hasattr(labels, "__array__"):
+        array = np.array(labels)
+        if array.ndim == 1 or array.shape[1:] == (1,):
+            return array.ravel()
+    elif isinstance(labels, Iterable) and not isinstance(labels, str | Mapping | Set):
+        items = list(labels)
+        kinds = set(map(type, items))
+        if len(kinds) == 1 and np.isscalar(items[0]):
+            return np.array(items)
+        # NumPy would turn [1, "1"] into two equal strings, and tuples into rows.
+        if all(kind.__hash__ for kind in kinds):
+            return np.fromiter(items, dtype=object)
+    raise ValueError(
+        _(
+            "labels must be a flat list with one label per point, such as [0, 0, 1] or "
+            "model.labels_. The points come first, and the labels second."
+        )
+    )
+
+
+def _numbered(labels: Array) -> tuple[Array, Array]:
+    if labels.dtype != object:
+        clusters = np.unique(labels)
+        return clusters, clusters.searchsorted(labels)
+    names = list(dict.fromkeys(labels))
+    with suppress(TypeError):  # Labels of mixed types stay in order of appearance.
+        names = sorted(names)
+    position = {name: code for code, name in enumerate(names)}
+    return np.fromiter(names, dtype=object), np.array([position[label] for label in labels])
+
+
+def _is_missing(label: Any) -> bool:
+    # NaN differs from itself, and pandas' NA answers the comparison with NA.
+    return label is None or str(label == label) != "True"

@@ -1,0 +1,84 @@
+"""What all results share: they cannot change, and they show themselves as text and as HTML."""
+
+from html import escape
+from typing import Any, ClassVar, NoReturn
+
+import numpy as np
+
+from ..i18n import _
+from .inputs import Array
+
+Row = tuple[str, Any, str]  # An attribute, its value and its meaning.
+
+
+def frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def shown(value: Any) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    if np.isnan(value):
+        return "–"
+    return f"{value:z.4f}" if abs(value) < 1e12 else f"{value:.4e}"
+
+
+class Result:
+    """Base of the frozen dataclasses that the measures return."""
+
+    _main: ClassVar[str]  # The attribute meant by someone who uses the result as a number.
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                frozen(value)
+
+    def _summary(self) -> tuple[str, list[Row]]:
+        """A heading, and the rows under it."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        heading, rows = self._summary()
+        cells = [(name, shown(value), meaning) for name, value, meaning in rows]
+        left, middle = (max(len(row[i]) for row in cells) for i in (0, 1))
+        return "\n".join([heading, *(f"  {a:{left}}  {b:>{middle}}  {c}" for a, b, c in cells)])
+
+    def _repr_html_(self) -> str:
+        # No colours are set, so the notebook's theme, light or dark, decides them.
+        heading, rows = self._summary()
+        body = "".join(
+            f'<tr><td style="text-align:left;font-family:monospace">{escape(name)}</td>'
+            f'<td style="text-align:right"><b>{escape(shown(value))}</b></td>'
+            f'<td style="text-align:left">{escape(meaning)}</td></tr>'
+            for name, value, meaning in rows
+        )
+        return (
+            '<table style="margin-left:0"><thead><tr><th colspan="3" style="text-align:left">'
+            f"{escape(heading)}</th></tr></thead><tbody>{body}</tbody></table>"
+        )
+
+    def _not_a_number(self, *other: object) -> NoReturn:
+        raise TypeError(
+            _(
+                "This is a whole result, not a number. Take the part you need, "
+                "such as result.{name}.",
+                name=self._main,
+            )
+        )
+
+    __array_ufunc__ = None  # NumPy leaves its arithmetic to the methods below.
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _not_a_number
+    __truediv__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = _not_a_number
+    __float__ = __round__ = _not_a_number
+
+    def __format__(self, spec: str) -> str:
+        return self._not_a_number() if spec else repr(self)
+
+
+def clustering_heading(measure: str, sizes: Array) -> str:
+    return f"{measure} (n = {sizes.sum()}, k = {len(sizes)})"
+
+
+def noise_rows(n_noise: int) -> list[Row]:
+    return [(".n_noise", n_noise, _("noise points (label -1), left out"))] if n_noise else []
