@@ -159,7 +159,7 @@ def similarity_correlation(
     """
     space = as_space(X, metric)
     partition = as_partition(labels, len(space), noise)
-    partition.require_two_clusters()
+    partition.require_clusters(2)
     tally = Similarities(space, [partition])
     visit_pairs(space, [partition], [tally], progress)
     return tally.result(0, space)

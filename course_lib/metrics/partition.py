@@ -31,9 +31,17 @@ class Partition:
         spread[self.kept] = values
         return spread
 
-    def require_two_clusters(self) -> None:
-        if len(self.clusters) > 1:
+    def require_clusters(self, least: int) -> None:
+        """Measures need 1 or 2 clusters; only a plot can do with none."""
+        if len(self.clusters) >= least:
             return
+        if not len(self.clusters):
+            raise ValueError(
+                _(
+                    "Every point is labelled -1 (noise), so there are no clusters to measure. "
+                    "With DBSCAN, try a larger eps or a smaller min_samples."
+                )
+            )
         message = _(
             "This measure compares clusters, and the labels have only one. "
             "Cluster the points into at least 2 groups."
@@ -65,13 +73,6 @@ def as_partition(labels: Any, n: int, noise: str = "exclude") -> Partition:
     kept = np.arange(n)
     if noise == "exclude" and any(name in NOISE for name in names):
         real = np.array([name not in NOISE for name in names])
-        if not real.any():
-            raise ValueError(
-                _(
-                    "Every point is labelled -1 (noise), so there are no clusters to measure. "
-                    "With DBSCAN, try a larger eps or a smaller min_samples."
-                )
-            )
         kept = kept[real[codes]]
         clusters, codes = clusters[real], (real.cumsum() - 1)[codes[kept]]
     return Partition(labels, kept, clusters, codes, np.bincount(codes))

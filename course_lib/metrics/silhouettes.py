@@ -167,7 +167,7 @@ def silhouette(
     """
     space = as_space(X, metric)
     partition = as_partition(labels, len(space), noise)
-    partition.require_two_clusters()
+    partition.require_clusters(2)
     if len(partition.clusters) == len(partition.kept):
         raise ValueError(
             _(

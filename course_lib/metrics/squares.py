@@ -80,6 +80,7 @@ def sum_of_squares(
     """
     points = as_points(X)
     partition = as_partition(labels, len(points), noise)
+    partition.require_clusters(1)
     sizes = partition.sizes
     grouped = points[partition.kept[partition.codes.argsort(kind="stable")]]
     starts = sizes.cumsum() - sizes

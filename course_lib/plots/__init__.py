@@ -1,0 +1,23 @@
+"""A plot for every result. Each takes ``ax=None`` and ``title=None``, and returns its Axes."""
+
+from .matrices import plot_correlation, plot_matrix, plot_vat
+from .points import plot_clusters, plot_hopkins
+from .silhouettes import plot_silhouette
+from .squares import plot_sum_of_squares
+from .style import MARKERS, NOISE_COLOR, PALETTE, panels
+from .sweep import plot_sweep
+
+__all__ = [
+    "MARKERS",
+    "NOISE_COLOR",
+    "PALETTE",
+    "panels",
+    "plot_clusters",
+    "plot_correlation",
+    "plot_hopkins",
+    "plot_matrix",
+    "plot_silhouette",
+    "plot_sum_of_squares",
+    "plot_sweep",
+    "plot_vat",
+]

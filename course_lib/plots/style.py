@@ -1,0 +1,119 @@
+"""The look that all plots share, whatever style the notebook has set."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ..i18n import _
+from ..metrics.inputs import whole_number
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's colour-blind-safe colours, with their pale yellow replaced by a wine red.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#882255")
+# One more marker than colours, so that the first 72 clusters all look different.
+MARKERS = ("o", "s", "^", "D", "v", "P", "*", "<", "h")
+NOISE_COLOR = "#777777"
+INK = "#222222"
+
+STYLE = {
+    "font.size": 11,
+    "axes.titlesize": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.labelsize": 10,
+    "ytick.labelsize": 10,
+    "legend.fontsize": 10,
+    "legend.framealpha": 0.9,
+    "legend.edgecolor": "#cccccc",
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.0,
+}
+
+
+def color(i: int) -> str:
+    return PALETTE[i % len(PALETTE)]
+
+
+def marker(i: int) -> str:
+    return MARKERS[i % len(MARKERS)]
+
+
+def literal(text: object) -> str:
+    """A label or column name, in which matplotlib will not read $ as the start of a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def _kit_style() -> Any:
+    import matplotlib.style
+
+    return matplotlib.style.context(STYLE, after_reset=True)
+
+
+def panels(
+    n: int, columns: int | None = None, *, size: tuple[float, float] | None = None
+) -> list["Axes"]:
+    """A new figure with `n` Axes, row by row; `size` is that of one panel, in inches."""
+    import matplotlib.pyplot as plt
+
+    whole_number("n", n, 1, 100)
+    if columns is None:
+        columns = 2 if n == 4 else min(n, 3)
+    rows = -(-n // whole_number("columns", columns, 1, 100))
+    width = min(5.2, 12 / columns)
+    width, height = size or ((6.4, 4.4) if n == 1 else (width, max(0.8 * width, 2.4)))
+    # Made outside the style, which on leaving would undo Jupyter's set-up of the first figure.
+    figure = plt.figure(
+        figsize=(width * columns, height * rows), dpi=100, facecolor="white", layout="constrained"
+    )
+    with _kit_style():
+        return [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
+
+
+@contextmanager
+def drawing(
+    ax: "Axes | None", title: str, size: tuple[float, float] | None = None
+) -> Iterator["Axes"]:
+    """Draw in the kit's style on `ax`, or on a new figure."""
+    if ax is None:
+        [ax] = panels(1, size=size)
+    elif not hasattr(ax, "set_title"):
+        raise TypeError(_("ax must be one Axes. Pick one from the list, such as ax=axes[0]."))
+    with _kit_style():
+        ax.set_facecolor("white")
+        ax.grid(False)
+        ax.set_title(title, color=ax.xaxis.label.get_color())
+        yield ax
+
+
+def legend_below(ax: "Axes", handles: list[Any]) -> None:
+    """A legend under the x label, where it hides no data."""
+    from matplotlib.transforms import ScaledTranslation
+
+    letters = sum(len(handle.get_label()) + 5 for handle in handles)
+    down = ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
+    ax.legend(
+        handles=handles,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + down,
+        ncols=len(handles) if letters < 13 * inches(ax)[0] else 1,
+        handlelength=1.5,
+    )
+
+
+def inches(ax: "Axes") -> tuple[float, float]:
+    """The width and height of the Axes, before the layout is adjusted."""
+    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
+
+
+def require(result: object, kind: type, call: str) -> None:
+    if not isinstance(result, kind):
+        raise TypeError(
+            _(
+                "This plot draws a result, not a {given}. Pass it the result of {call}.",
+                given=type(result).__name__,
+                call=call,
+            )
+        )
