@@ -25,6 +25,8 @@ class Student:
     lms: str = ""  # "moodle", "canvas", "blackboard", or "" for a plain folder.
     lms_id: str = ""
     refused: tuple[str, ...] = ()  # Why each file that could not be taken in was refused.
+    notes: tuple[str, ...] = ()  # What was assumed about whose files these are.
+    late: bool = False  # The LMS says so. It is noted, and costs no points.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,151 @@
+"""Whose file is this? Each LMS writes the answer into the file's name."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+from itertools import takewhile
+
+from .entries import READ_ERRORS, Entry, readable
+
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+CANVAS = re.compile(
+    r"(?:(?P<anonymous>(?:LATE_)?anon_[A-Za-z0-9]{5})|(?P<name>[\w-]*?)(?:_LATE|_late)?_(?P<id>\d+))"
+    r"_(?:[1-9]\d*_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
+BLACKBOARD = re.compile(
+    r"(?P<who>.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
+RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<user>[^()\n]+)\)")
+
+# Loose files of these kinds are the instructor's own: a worksheet, a class list, notes.
+PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".txt", ".md", ".log")
+
+
+@dataclass(frozen=True, order=True)
+class Owner:
+    label: str  # Becomes the student's id.
+    name: str
+    lms: str = ""
+    lms_id: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An entry with its owner, under the name that the student gave it."""
+
+    owner: Owner
+    entry: Entry | None  # None where it only shows that the student exists.
+    attempt: datetime | None = None
+    late: bool = False
+    loose: bool = False
+
+
+NOBODY = Owner("(no student)", "Files that belong to no student")
+
+
+def is_lms_name(entry: Entry) -> bool:
+    name = readable(entry.parts[0])
+    flat = len(entry.parts) == 1 and not entry.is_folder
+    return bool(
+        MOODLE.fullmatch(name) or (flat and (BLACKBOARD.fullmatch(name) or CANVAS.fullmatch(name)))
+    )
+
+
+def is_paperwork(entry: Entry) -> bool:
+    loose = len(entry.parts) == 1 and not entry.is_folder
+    return loose and entry.parts[0].lower().endswith(PAPERWORK) and not is_lms_name(entry)
+
+
+def claims(entries: list[Entry]) -> list[Claim]:
+    blackboard = _blackboard_owners(entries)
+    return [_claim(entry, blackboard) for entry in entries]
+
+
+def _claim(entry: Entry, blackboard: dict[str, Owner]) -> Claim:
+    top, rest = entry.parts[0], entry.parts[1:]
+    name = readable(top)
+
+    def named(file: str | None) -> Entry | None:
+        parts = (file, *rest) if file else rest
+        if entry.problem:
+            return replace(entry, parts=parts or entry.parts)
+        return replace(entry, parts=parts) if parts and not entry.is_folder else None
+
+    if entry.is_stray:
+        return Claim(NOBODY, entry)
+    if not is_lms_name(entry):
+        if rest or entry.is_folder:
+            return Claim(Owner(top, name), named(None))
+        stem = re.sub(r"(\.ipynb)?\.\w+$", "", top)
+        return Claim(Owner(stem, readable(stem)), entry, loose=not entry.problem)
+    if match := MOODLE.fullmatch(name):
+        owner = Owner(f"{match['name']}_{match['id']}", match["name"], "moodle", match["id"])
+        return Claim(owner, named(match["file"]))
+    if match := BLACKBOARD.fullmatch(name):
+        return Claim(blackboard[match["who"]], named(match["file"]), _moment(match["when"]))
+    match = CANVAS.fullmatch(name)
+    assert match
+    if match["anonymous"]:
+        label = match["anonymous"].removeprefix("LATE_")
+        owner = Owner(label, label, "canvas")
+    else:
+        owner = Owner(f"{match['name']}_{match['id']}", match["name"], "canvas", match["id"])
+    late = "LATE" in name[: match.start("file")].upper().split("_")
+    return Claim(owner, named(match["file"]), late=late)
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
+
+
+def _blackboard_owners(entries: list[Entry]) -> dict[str, Owner]:
+    """The owner of each "assignment_username", in which either half may hold underscores.
+
+    The receipt that comes with each attempt opens with "Name: Full Name (username)". Without
+    one, the assignment is the beginning that the whole class shares.
+    """
+    found = [(m, e) for e in entries if (m := BLACKBOARD.fullmatch(readable(e.parts[0])))]
+    words = {match["who"]: match["who"].split("_") for match, _ in found}
+    columns = zip(*(who[:-1] for who in words.values()), strict=False)
+    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+    users = {who: "_".join(words[who][shared:]) for who in words}
+    owners = {who: Owner(user, user, "blackboard", user) for who, user in users.items()}
+    for match, entry in found:
+        line = None if match["file"] else RECEIPT.match(_opening(entry))
+        if line and match["who"].endswith("_" + line["user"]):
+            user = line["user"]
+            owners[match["who"]] = Owner(user, readable(line["name"]), "blackboard", user)
+    return owners
+
+
+def _opening(entry: Entry) -> str:
+    try:
+        return entry.read(500).decode("utf-8-sig", "replace")
+    except READ_ERRORS:
+        return ""
+
+
+def student_ids(owners: list[Owner]) -> dict[Owner, str]:
+    """A folder name for each owner, valid on every system and in formgrader's addresses.
+
+    A label that had to change, or that two owners share, ends in a digest of the owner. So
+    an id never passes to somebody else, with its marks, when the class gains a student.
+    """
+    safe = {owner: _safe(owner.label) for owner in owners}
+    uses = Counter(label.casefold() for label in safe.values())
+    return {
+        owner: label
+        if label == readable(owner.label) and label and uses[label.casefold()] == 1
+        else f"{label}-{sha256(ascii(owner).encode()).hexdigest()[:6]}"
+        for owner, label in safe.items()
+    }
+
+
+def _safe(label: str) -> str:
+    text = re.sub(r'[\\/:*?"<>|\[\]{}#%&]', "_", readable(label))
+    return text.encode()[:100].decode(errors="ignore").strip(". ")

@@ -1,0 +1,96 @@
+"""The class report: how the class did, what it misunderstood and who needs a look."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import median, quantiles
+from urllib.parse import quote
+
+from ...exercises import EXERCISES
+from ...i18n import language
+from ..records import ExerciseResult, StudentResult
+from .feedback import PAGE, outcome
+from .grades import Grade, is_graded
+from .pages import TEMPLATES
+
+MISTAKES_SHOWN = 12
+BINS = 10
+
+
+@dataclass
+class ExerciseTally:
+    title: str
+    outcomes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def success(self) -> float | None:
+        """The share with full points, among the notebooks in which it has been marked."""
+        marked = self.outcomes.total() - self.outcomes["pending"]
+        return self.outcomes["right"] / marked if marked else None
+
+
+@dataclass
+class LessonTally:
+    graded: int = 0
+    exercises: dict[str, ExerciseTally] = field(default_factory=dict)
+
+
+@dataclass
+class MistakeTally:
+    lesson: str
+    message: str
+    students: int = 0
+    sections: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class ClassReport:
+    """Counts one student at a time, and keeps none of their answers."""
+
+    lessons: dict[str, LessonTally] = field(default_factory=lambda: defaultdict(LessonTally))
+    mistakes: dict[tuple[str, str], MistakeTally] = field(default_factory=dict)
+
+    def add(self, result: StudentResult) -> None:
+        for lesson in result.lessons:
+            tally = self.lessons[lesson.lesson]
+            if not is_graded(lesson):
+                continue
+            tally.graded += 1
+            made = set()
+            for exercise in lesson.exercises:
+                title = EXERCISES[exercise.id].title if exercise.id in EXERCISES else exercise.title
+                counts = tally.exercises.setdefault(exercise.id, ExerciseTally(title))
+                counts.outcomes[outcome(exercise)] += 1
+                if exercise.mistake:
+                    key = lesson.lesson, _describe(exercise)
+                    self.mistakes.setdefault(key, MistakeTally(*key)).sections[title] += 1
+                    made.add(key)
+            for key in made:  # The same mistake in two exercises is still one student.
+                self.mistakes[key].students += 1
+
+    def page(self, grades: list[Grade]) -> str:
+        # Work awaiting marking is left out of both sides, or it would pull the scores down.
+        shares = [
+            100 * grade.score / (grade.max_score - grade.pending)
+            for grade in grades
+            if grade.score is not None and grade.max_score > grade.pending
+        ]
+        bins = Counter(min(int(share * BINS / 100), BINS - 1) for share in shares)
+        with language("en"):
+            return TEMPLATES.get_template("report.html").render(
+                lang="en",
+                grades=grades,
+                median=median(shares) if shares else None,
+                quartiles=quantiles(shares, method="inclusive") if len(shares) > 3 else None,
+                bins=[bins[index] for index in range(BINS)],
+                lessons=self.lessons,
+                mistakes=sorted(self.mistakes.values(), key=lambda m: -m.students),
+                shown=MISTAKES_SHOWN,
+                link=lambda grade: f"feedback/{quote(grade.student.id)}/{PAGE}",
+            )
+
+
+def _describe(exercise: ExerciseResult) -> str:
+    """The mistake's message in English, whichever language the student read it in."""
+    declared = EXERCISES[exercise.id].mistakes if exercise.id in EXERCISES else ()
+    messages = (mistake.message for mistake in declared if mistake.id == exercise.mistake)
+    return next(messages, exercise.mistake.replace("_", " ").capitalize())
