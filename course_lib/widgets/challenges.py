@@ -1,0 +1,62 @@
+"""An exploration on given data, which hands the student their work as Python to copy."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import metrics
+from ..i18n import _
+from ..metrics.inputs import as_points, one_of
+from ..metrics.partition import as_partition
+from .editor import FEWEST, MOST, Editor
+from .views.correlation import CorrelationView
+from .views.hopkins import HopkinsView
+from .views.silhouette import SilhouetteView
+from .views.sum_of_squares import SumOfSquaresView
+from .views.vat import VatView
+
+LABELLED: dict[str, type[Editor]] = {
+    "correlation": CorrelationView,
+    "sum_of_squares": SumOfSquaresView,
+    "silhouette": SilhouetteView,
+}
+
+
+def challenge(
+    measure: str, X: Any, labels: Any = None, *, real: Any = None, random: Any = None
+) -> Editor:
+    """Open the view of a measure on X, and show its state as ``points = [[x, y], ...]``.
+
+    Points can only be moved, so the rows keep their order. For "correlation" they can only
+    change cluster, and the state is ``labels = [...]``.
+
+    Parameters
+    ----------
+    measure : {"hopkins", "vat", "correlation", "sum_of_squares", "silhouette"}
+    X : array-like
+        From 3 to 500 points with 2 coordinates, which are rounded to 2 decimals.
+    labels : sequence of int
+        A cluster from 0 to 9 for each point. Hopkins and VAT do not use them.
+    real, random : array-like, optional
+        Hopkins' sample, as in `metrics.hopkins_at`. The student cannot change it.
+    """
+    one_of("measure", measure, ("hopkins", "vat", *LABELLED))
+    X = as_points(X).round(2) + 0.0
+    if X.shape[1] != 2 or not FEWEST <= len(X) <= MOST:
+        message = _("A challenge takes {low} to {high} points in 2-D, but X has shape {shape}.")
+        raise ValueError(message.format(low=FEWEST, high=MOST, shape=X.shape))
+    sampled = [part is not None for part in (real, random)]
+    if any(sampled) and not (all(sampled) and measure == "hopkins"):
+        raise ValueError(_('real and random go together, and only with "hopkins".'))
+    if measure in LABELLED:
+        partition = as_partition(labels, len(X), noise="cluster")
+        if not set(partition.clusters.tolist()) <= set(range(10)):
+            raise ValueError(_("The labels of a challenge must be whole numbers from 0 to 9."))
+        return LABELLED[measure](given=(X, partition.labels.astype(int)))
+    given = X, np.zeros(len(X), dtype=int)
+    if measure == "vat":
+        return VatView(given=given)
+    if not any(sampled):
+        return HopkinsView(given=given)
+    checked = metrics.hopkins_at(X, real, random)
+    return HopkinsView(given=given, sample=(checked.real, checked.random))

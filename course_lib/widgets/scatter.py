@@ -1,0 +1,49 @@
+"""How clusters look in every exploration, and what the data and the algorithms are called."""
+
+import numpy as np
+
+from ..i18n import N_, _
+from ..plots import MARKERS, PALETTE
+from .scene import Box, Scene
+
+NOISE = -1
+COLORS = ["ink" if hue == "#000000" else hue for hue in PALETTE]  # Black would vanish in the dark.
+SHAPE_NAMES = {
+    "rings": N_("Rings"),
+    "moons": N_("Moons"),
+    "unequal": N_("Unequal blobs"),
+    "stretched": N_("Stretched blobs"),
+    "round": N_("Round blobs"),
+    "noise": N_("Uniform noise"),
+}
+ALGORITHM_NAMES = {
+    "kmeans": N_("k-means"),
+    "agglomerative": N_("Ward"),
+    "single": N_("Single linkage"),
+    "dbscan": N_("DBSCAN"),
+}
+
+
+def color(cluster: int) -> str:
+    return "muted" if cluster == NOISE else COLORS[cluster % len(COLORS)]
+
+
+def marker(cluster: int) -> str:
+    return "." if cluster == NOISE else MARKERS[cluster % len(MARKERS)]
+
+
+def draw_clusters(scene: Scene, pixels: np.ndarray, labels: np.ndarray, size: float) -> None:
+    for c in np.unique(labels).tolist():
+        edge = "none" if c == NOISE else "paper"
+        scene.points(pixels[labels == c], marker(c), size, fill=color(c), stroke=edge, width=0.6)
+
+
+def draw_legend(scene: Scene, box: Box, clusters: list[int]) -> None:
+    """The marker and the number of each cluster, in a row above the box."""
+    left, top, right, _bottom = box
+    scene.text(left, top - 13, _("Cluster"), "left", size=13, color="muted")
+    step = min(38, (right - left - 55) / max(len(clusters), 1))
+    for i, c in enumerate(clusters):
+        x = left + 60 + i * step
+        scene.points((x, top - 13), marker(c), 11, fill=color(c))
+        scene.text(x + 9, top - 13, str(c), "left", size=13)

@@ -1,0 +1,1 @@
+"""One exploration per lesson. Every number in them comes from `course_lib.metrics`."""

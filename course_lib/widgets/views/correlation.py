@@ -1,0 +1,71 @@
+"""Lesson 03: the similarity matrix beside the ideal one."""
+
+import numpy as np
+
+from ... import datasets, metrics
+from ...i18n import N_, _
+from ..editor import Data, Editor
+from ..frame import Frame
+from ..scatter import color
+from ..scene import Box, Scene, number
+
+CENTERS = [(2.3, 2.6), (4.2, 7.6), (7.8, 3.6)]
+UNITS = {0.1: "×0.1", 1: "×1", 10: "×10", 100: "×100"}
+SIMILARITY, IDEAL = (336, 28, 572, 264), (600, 28, 836, 264)
+
+
+class CorrelationView(Editor):
+    title = N_("the similarity matrix and the ideal one")
+    help = N_("Click a point to send it to the next cluster, or drag it.")
+    tools = ("reassign", "move", "add", "delete")
+    box = (44, 28, 308, 292)
+    height = 332
+
+    def add_controls(self) -> None:
+        if not self.given:
+            self.menu("units", _("Units"), UNITS, 1)
+            self.button("shuffle", _("Shuffle labels"), self.shuffle)
+
+    def data(self) -> Data:
+        self.random = np.random.RandomState(0)
+        X, labels = datasets.blobs(CENTERS, self.n, spread=0.95, seed=5)
+        return X.clip(0, 10), labels
+
+    def shuffle(self) -> None:
+        self.random.shuffle(self.labels)
+
+    def literal(self) -> str:
+        return f"labels = {self.labels.tolist()}"
+
+    def draw(self, scene: Scene) -> None:
+        self.unit = 1 if self.given else self["units"]
+        super().draw(scene)
+
+    def draw_measure(self, scene: Scene) -> None:
+        result = metrics.similarity_correlation(self.X * self.unit, self.labels)
+        scene.headline = _(
+            "Correlation = {whole}   ·   Without the diagonal: {pairs}",
+            whole=number(result.statistic),
+            pairs=number(result.off_diagonal),
+        )
+        self.draw_points(scene)
+        for which, box, title, key in [
+            ("similarity", SIMILARITY, _("Similarity"), _("1 / (d + 1): darker is nearer")),
+            ("ideal", IDEAL, _("Ideal"), _("1 (dark) if in the same cluster, else 0")),
+        ]:
+            scene.image(box, 1 - result.matrix(which, result.order))
+            Frame(box).draw(scene, title)
+            scene.text((box[0] + box[2]) / 2, box[3] + 28, key, size=13, color="muted")
+            self.draw_margins(scene, box, result)
+
+    def draw_margins(self, scene: Scene, box: Box, result: metrics.Correlation) -> None:
+        """Each cluster's rows and columns in its colour, and a line round the selected row."""
+        n, (left, _top, _right, bottom) = len(self.X), box
+        frame = Frame(box, (0, n), (n, 0))
+        for c, size, end in zip(result.clusters, result.sizes, result.sizes.cumsum(), strict=True):
+            x1, y1, x2, y2 = frame.pixels((end - size, end - size, end, end))
+            strips = [(left - 9, y1, left - 3, y2), (x1, bottom + 3, x2, bottom + 9)]
+            scene.boxes(strips, fill=color(c))
+        row = result.order.tolist().index(self.selected)
+        outline = frame.pixels((0, row, n, row + 1))
+        scene.boxes(outline, stroke=color(self.labels[self.selected]), width=2.5)
