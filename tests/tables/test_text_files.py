@@ -83,7 +83,7 @@ def test_any_dialect_gives_back_what_was_written(load, cents, word, sep, marks, 
     csv.writer(file, delimiter=sep, quoting=quoting).writerows([["name", "x", "y"], *rows])
     table = load(title + file.getvalue(), "cp1252")
     assert table[["x", "y"]].to_numpy().tolist() == (np.array(cents) / 100).tolist()
-    assert table["name"].fillna("").tolist() == [word] * len(cents)
+    assert table["name"].dropna().tolist() == [word] * len(cents) * bool(word)
 
 
 @pytest.mark.parametrize(

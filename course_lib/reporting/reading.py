@@ -1,0 +1,159 @@
+"""The findings in plain words."""
+
+from collections.abc import Iterator, Sequence
+
+from ..i18n import _
+from ..metrics import SIGNS
+from .findings import Findings
+from .selection import describe
+
+CLEAR, WEAK = 0.5, 0.25  # Kaufman and Rousseeuw's bounds for the mean silhouette.
+CLOSE = 0.03  # Silhouettes this near the best one do not decide between two k.
+FEW_ROWS = 100
+SKEWED = 2  # The skewness of an exponential distribution.
+DOMINANT = 0.8  # One column's share of the total variance.
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
+
+
+def headline(found: Findings) -> str:
+    if found.several_clusters:
+        return _("The data form separate groups. The silhouette favours k = {k}.", k=found.best_k)
+    return _("No evidence of separate groups in these data.")
+
+
+def sections(found: Findings) -> dict[str, str]:
+    """Each question of the evaluation, with its answer."""
+    answers = {
+        _("Is there structure?"): about_tendency(found),
+        _("Separate groups?"): about_gap(found),
+        _("How many?"): about_k(found),
+        _("How good?"): about_quality(found),
+        _("What next?"): about_next_steps(found),
+    }
+    return {question: " ".join(sentences) for question, sentences in answers.items()}
+
+
+def about_tendency(found: Findings) -> Iterator[str]:
+    yield _("Hopkins gives H = {H:.2f}.", H=found.hopkins.statistic)
+    if found.hopkins_test.pvalue < 0.05:
+        yield _(
+            "By its test at 5%, the points are more concentrated than uniform noise. "
+            "A single cloud is too, so this alone does not show groups."
+        )
+    else:
+        yield _("Its test at 5% does not find the points more concentrated than uniform noise.")
+    if repeated := int(found.data.values.duplicated().sum()):
+        yield _("Repeated rows, which raise H: {n}.", n=repeated)
+
+
+def about_gap(found: Findings) -> Iterator[str]:
+    if found.several_clusters:
+        yield _(
+            "Yes. On the way between two of the groups the points thin out: a slice halfway holds "
+            "{middle}, and an equal slice through either group at least {end}.",
+            middle=found.gap.middle,
+            end=found.gap.end,
+        )
+        return
+    yield _(
+        "None was found. Between the groups that k-means makes, the points do not thin out by "
+        "more than chance explains. Groups that overlap heavily look the same."
+    )
+    if len(found.data.X) < FEW_ROWS:
+        yield _("With only {n} rows, even a real gap can be missed.", n=len(found.data.X))
+
+
+def about_k(found: Findings) -> Iterator[str]:
+    scores = {k: result.score for k, result in found.sweep.silhouettes.items()}
+    best = found.best_k
+    yield _(
+        "Of k = {ks}, the silhouette is highest at k = {k}, with {score:.2f}.",
+        ks=listed(list(scores)),
+        k=best,
+        score=scores[best],
+    )
+    if not found.several_clusters:
+        yield _("Some k always wins, even in noise: this one is not a number of groups.")
+        return
+    if rivals := [k for k in scores if k != best and scores[k] > scores[best] - CLOSE]:
+        yield _("It is nearly as high at k = {ks}, so look there too.", ks=listed(rivals))
+    if best == max(scores) > 2:
+        yield _("That is the largest k tried: go further with ks=range(2, {k}).", k=2 * best)
+
+
+def about_quality(found: Findings) -> Iterator[str]:
+    k, score = found.k, found.silhouette.score
+    if not found.several_clusters:
+        yield _("Read the {k} clusters below as slices of one cloud, not as natural groups.", k=k)
+    elif score >= CLEAR:
+        yield _("With k = {k} the clusters are distinct (silhouette {s:.2f}).", k=k, s=score)
+    elif score >= WEAK:
+        yield _("With k = {k} the clusters lie close together (silhouette {s:.2f}).", k=k, s=score)
+    else:
+        yield _(
+            "With k = {k} the clusters are poorly separated (silhouette {s:.2f}).", k=k, s=score
+        )
+    warnings = found.silhouette.warnings()
+    signs = [
+        f"{_(name)} (cluster {listed(clusters)})"
+        for sign, name in SIGNS.items()
+        if (clusters := [cluster for cluster in warnings if sign in warnings[cluster]])
+    ]
+    if signs:
+        yield _("Warning signs: {signs}.", signs="; ".join(signs))
+    else:
+        yield _("No cluster shows any of the three warning signs.")
+    if (smallest := found.silhouette.sizes.min()) <= max(2, len(found.data.X) // 100):
+        yield _("The smallest cluster has size {n}: it may be only outliers.", n=smallest)
+
+
+def about_next_steps(found: Findings) -> Iterator[str]:
+    values = found.data.values
+    shares = values.var() / values.var().sum()
+    if not found.data.scaled and len(shares) > 1 and shares.max() > DOMINANT:
+        yield _(
+            'Unscaled, "{name}" decides the distances almost alone. Compare with scale=True.',
+            name=shares.idxmax(),
+        )
+    if skewed := list(values.columns[values.skew() > SKEWED]):
+        yield _("Try the logarithm of the columns with a long tail: {names}.", names=listed(skewed))
+    if found.several_clusters:
+        yield _("Check that the means of each cluster make sense for your subject.")
+    else:
+        yield _(
+            "Columns unrelated to your question can hide groups: try fewer, with columns=[...]."
+        )
+    yield _("k-means looks for round groups; if you see bands or rings, try DBSCAN.")
+
+
+def about_data(found: Findings) -> Iterator[str]:
+    """What was done to the table before measuring it."""
+    data = found.data
+    names = listed(list(data.values.columns), most=50)
+    if data.scaled:
+        yield _("Columns used, each scaled to mean 0 and deviation 1: {names}.", names=names)
+    else:
+        yield _("Columns used, not scaled: {names}.", names=names)
+    if data.left_out:
+        yield _("Columns left out: {columns}.", columns=describe(data.left_out))
+    yield _(
+        "Rows used: {used} of {n}. Dropped for missing or infinite values: {dropped}.",
+        used=len(data.X),
+        n=data.n_rows,
+        dropped=data.n_dropped,
+    )
+    if data.far:
+        yield _(
+            "Set aside for lying very far from the rest: {n}, at index {rows}. "
+            "Check for typing errors; keep_far=True keeps them.",
+            n=len(data.far),
+            rows=listed([f"{row} ({name} = {x:g})" for row, name, x in data.far], 5),
+        )
+    if data.sampled:
+        yield _("The rows used are a random sample; max_rows= sets its size.")
+    if found.vat.sampled:
+        yield _("VAT shows a maximin sample of {m} rows.", m=len(found.vat.order))
+    yield from found.notes
