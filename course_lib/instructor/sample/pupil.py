@@ -1,0 +1,128 @@
+"""A simulated student at work on one lesson.
+
+Each answer is made to be right or made to be wrong, so its points are known without judging it.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...exercises import Sheet
+from ...exercises.choices import Choice
+from ...exercises.computed import Numbers
+from ...exercises.constructions import Construction
+from ...exercises.functions import Function
+from ...exercises.variants import Dice, apart
+from .questions import Question
+
+
+@dataclass(frozen=True)
+class Answer:
+    source: str | None  # None leaves the cell as it came.
+    earns: bool = False
+    values: np.ndarray | None = None  # What a later step can build on.
+
+
+BLANK = Answer(None)
+
+
+@dataclass
+class Pupil:
+    id: str
+    term: str
+    skill: int  # From 0, who answers nothing, to 100, who hands in the master's solutions.
+    given: dict[str, Answer] = field(default_factory=dict)  # By exercise.
+    # Names that may not hold the master's value, so that its code cannot be trusted with them.
+    altered: set[str] = field(default_factory=set)
+
+    def answer(self, question: Question) -> Answer:
+        """Call this on every code cell, in order."""
+        solved = BLANK if question.uses & self.altered else Answer(question.solution, earns=True)
+        answer = self._choose(question, solved) if question.points else solved
+        if answer.source == question.solution:
+            self.altered -= question.binds
+        else:
+            self.altered |= question.binds
+        self.given.update(dict.fromkeys(question.points, answer))
+        return answer
+
+    def _choose(self, question: Question, solved: Answer) -> Answer:
+        if self.skill in (0, 100):
+            return solved if self.skill else BLANK
+        dice = Dice(f"{self.id}/{question.cell_id}")
+        difficulty = Dice(question.cell_id).integer(-20, 20)
+        knows = dice.integer(0, 100) + difficulty < self.skill
+        if not knows and dice.integer(1, 5) == 1:
+            return BLANK
+        if isinstance(question.exercise, Numbers) and question.variable:
+            return self._numbers(question.exercise, question.variable, knows, dice)
+        return solved if knows else Answer(self._wrong(question, dice))
+
+    def _numbers(self, exercise: Numbers, variable: str, knows: bool, dice: Dice) -> Answer:
+        """Typed numbers: the right ones, an earlier slip carried on, or a declared mistake's."""
+        data = Sheet(self.id, self.term).data(exercise)
+
+        def work(method: Any, *earlier: Any) -> np.ndarray:
+            with np.errstate(all="ignore"):
+                values = exercise.read(np.asarray(method(*earlier, **data)).tolist())
+            return values.round(4 if exercise.tolerance >= 0.001 else 12)
+
+        earning = [work(exercise.solve)]
+        steps = [self.given.get(step, BLANK).values for step in exercise.needs]
+        if exercise.carry and all(values is not None for values in steps):
+            earning.append(work(exercise.carry, *steps))
+        if knows:
+            values = earning[-1] if np.isfinite(earning[-1]).all() else earning[0]
+            return Answer(_assignment(variable, values), True, values)
+
+        def is_wrong(values: np.ndarray) -> bool:
+            if values.shape != earning[0].shape or not np.isfinite(values).all():
+                return False
+            others = [work(exercise.closest, values)] if exercise.closest else []
+            return all(apart(2 * exercise.tolerance, values, v) for v in earning + others)
+
+        wrong = list(filter(is_wrong, (work(mistake.method) for mistake in exercise.mistakes)))
+        if not wrong:
+            return BLANK
+        # As in a real class, a few mistakes are much more common than the rest.
+        values = wrong[min(dice.integer(0, len(wrong) - 1) for _ in range(2))]
+        return Answer(_assignment(variable, values), False, values)
+
+    def _wrong(self, question: Question, dice: Dice) -> str | None:
+        exercise, variable = question.exercise, question.variable
+        if isinstance(exercise, Function):
+            return _printing(question.solution, variable)
+        if isinstance(exercise, Construction) and variable:
+            untouched = Sheet(self.id, self.term).data(exercise)[exercise.edits]
+            return _assignment(variable, np.asarray(untouched))
+        if isinstance(exercise, Choice) and variable:
+            return f"{variable} = {_other_choice(question.key, dice.shuffled(exercise.options))!r}"
+        return None
+
+
+def _assignment(variable: str, values: np.ndarray) -> str:
+    whole = np.array_equal(values, values.round())
+    return f"{variable} = {(values.astype(int) if whole else values).tolist()}"
+
+
+def _other_choice(key: Any, options: list[object]) -> Any:
+    """The key with its first part changed."""
+    if isinstance(key, dict):
+        return dict(zip(key, _other_choice([*key.values()], options), strict=True))
+    if isinstance(key, list | tuple):
+        return [_other_choice(key[0], options), *key[1:]]
+    return next(option for option in options if str(option).casefold() != str(key).casefold())
+
+
+def _printing(solution: str, name: str) -> str | None:
+    """The function, printing its result in place of returning it."""
+    tree = ast.parse(solution)
+    for function in tree.body:
+        if isinstance(function, ast.FunctionDef) and function.name == name:
+            last = function.body[-1]
+            if isinstance(last, ast.Return) and last.value:
+                function.body[-1] = ast.Expr(ast.Call(ast.Name("print"), [last.value], []))
+                return ast.unparse(tree)
+    return None

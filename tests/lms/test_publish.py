@@ -1,0 +1,193 @@
+import csv
+import io
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_lib.errors import CourseError
+from course_lib.exercises import EXERCISES
+from course_lib.instructor.atomic import replacing
+from course_lib.instructor.publish import write_results
+from course_lib.instructor.publish.grades import grade_of, grades_csv
+
+MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
+
+
+def soup(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def rows_of(element):
+    return [[" ".join(c.text.split()) for c in r(["th", "td"])] for r in element.select("tbody tr")]
+
+
+@pytest.fixture
+def mixed_class(make):
+    def first(a, b, written, **fields):
+        marks = [make.exercise("a", a, 0.1), make.exercise("b", b, 0.2)]
+        return make.lesson(*marks, make.exercise("w", written, 3, written=True), **fields)
+
+    def second(c, **fields):
+        return make.lesson(make.exercise("c", c, 5), name="06_plots", **fields)
+
+    absent = second(0, submitted=False)
+    return [
+        make.result("marked", first(0.1, 0.2, 1.5, notes=("Cell restored.",)), second(5)),
+        make.result("pending", first(0.1, 0.2, None), second(0), late=True),
+        make.result("blank", first(0, 0, 0), second(0)),
+        make.result("half", first(0.1, 0, 0), absent),
+        make.result("guessed", first(0, 0, 0), second(5, status="review", notes=("Two copies.",))),
+        make.result("refused", first(0, 0, 0), absent, refused=("No RAR.",)),
+        make.result("broken", first(0.1, 0, 0), second(None, status="failed", notes=("Cut.",))),
+        make.result("nothing", first(0, 0, 0, submitted=False), absent),
+    ]
+
+
+def test_grades_csv(mixed_class, tmp_path):
+    write_results(iter(mixed_class), tmp_path)
+    assert (tmp_path / "grades.csv").read_text(encoding="utf-8").splitlines() == [
+        "student,score,max_score,pending,status,notes,a,b,w,c",
+        "marked,6.8,8.3,0,ok,05_silhouette: Cell restored.,0.1,0.2,1.5,5",
+        "pending,0.3,8.3,3,ok,Handed in late.,0.1,0.2,,0",
+        "blank,0,8.3,0,ok,,0,0,0,0",
+        'half,0.1,8.3,0,ok,"Not handed in, counted as 0: 06_plots.",0.1,0,0,',
+        "guessed,5,8.3,0,review,06_plots: Two copies.,0,0,0,5",
+        'refused,0,8.3,0,review,"No RAR. | Not handed in, counted as 0: 06_plots.",0,0,0,',
+        "broken,,8.3,0,failed,06_plots: Cut.,0.1,0,0,",
+        "nothing,,8.3,0,failed,No notebook of the lessons being graded was found.,,,,",
+    ]
+
+
+def test_an_id_used_twice_keeps_two_columns(make):
+    one = make.lesson(make.exercise("q", 1), make.exercise("score", 2), name="01")
+    two = make.lesson(make.exercise("q", 0), name="02")
+    header, row = grades_csv([grade_of(make.result("ana", one, two))]).splitlines()
+    assert header.endswith("notes,01/q,01/score,02/q") and row.endswith(",1,2,0")
+
+
+@given(text=st.text('=+-@;,"\t\r\n a1'), separator=st.sampled_from(",;\t"))
+def test_no_cell_is_a_formula_whichever_separator_opens_it(make, text, separator):
+    grade = grade_of(make.result(text, make.lesson(make.exercise("a", 1)), notes=(text,)))
+    for row in csv.reader(io.StringIO(grades_csv([grade]), newline=""), delimiter=separator):
+        assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row)
+
+
+@pytest.mark.parametrize(
+    ("lang", "says", "waits"),
+    [
+        ("en", "Your instructor says:", "Your instructor has yet to mark this."),
+        ("es", "Comentario de tu docente:", "Falta que tu docente lo corrija."),
+    ],
+)
+def test_feedback_opens_with_points_and_reasons(make, tmp_path, lang, says, waits):
+    work = make.lesson(
+        make.exercise("a", 0, why="Look at `b`.", answer="a = 3"),
+        make.exercise("v", 1.5, written=True, answer="Because.", comment="Say why."),
+        make.exercise("w", None, written=True, answer="Hm."),
+        lang=lang,
+        status="review",
+        notes=("Shares an id with bo.",),
+    )
+    absent = [make.lesson(name=name, submitted=False) for name in ("01", "02")]
+    write_results([make.result("ana", *absent, work)], tmp_path)
+    page = soup(tmp_path / "feedback/ana/feedback.html")
+    assert (page.html["lang"], page.select_one("#total").text) == (lang, "1.5 / 6")
+    assert rows_of(page) == [
+        ["✗", "A", "0 / 2", "Look at b."],
+        ["◐", "V", "1.5 / 2", f"{says} Say why."],
+        ["…", "W", "? / 2", waits],
+    ]
+    assert [pre.text for pre in page.table.find_all_next("pre")] == ["a = 3", "Because.", "Hm."]
+    assert "Shares an id" not in page.text
+
+
+def test_work_that_was_not_graded_shows_no_zero(mixed_class, tmp_path):
+    write_results(mixed_class, tmp_path)
+    for student in ("broken", "nothing"):
+        page = soup(tmp_path / f"feedback/{student}/feedback.html")
+        assert not page.select("#total") and not page("h2")[1].select(".number")
+
+
+@pytest.fixture
+def pages_of_markup(make, tmp_path):
+    text = MARKUP + f"`{MARKUP}`\ud800"
+    answer = make.exercise("a", 0, why=text, comment=text, answer=text + "x" * 10**6, mistake=text)
+    work = make.lesson(answer, status="review", notes=(text,), student_notes=(text,))
+    write_results([make.result("a'b c", work, name=text, refused=(text,))], tmp_path)
+    return tmp_path / "feedback/a'b c/feedback.html", tmp_path / "report.html"
+
+
+def test_text_stays_text_and_is_capped(pages_of_markup):
+    for path in pages_of_markup:
+        page = soup(path)
+        assert MARKUP in page.body.text and not page(["script", "img", "link"])
+        assert path.stat().st_size < 30_000
+
+
+@pytest.mark.browser
+def test_the_pages_work_offline(pages_of_markup, browser):
+    feedback, report = pages_of_markup
+    page, requested = browser.new_page(offline=True), []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(report.as_uri())
+    assert page.locator("#scores rect").bounding_box()["height"] > 100
+    page.click("#review a")
+    assert MARKUP in page.inner_text("h1")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert len(requested) == 2 and requested[1].endswith(feedback.name)
+
+
+def test_the_report_counts_students(make, tmp_path):
+    a, s = EXERCISES["silhouette_a"], EXERCISES["silhouette_s"]
+    common, rare = a.mistakes[0], a.mistakes[1]
+
+    def student(who, first, second, lang="en", **fields):
+        marks = [
+            make.exercise(e.id, 0 if m else 2, title="Título", mistake=m.id if m else "")
+            for e, m in ((a, first), (s, second))
+        ]
+        written = make.exercise("w", None, 6, written=True)
+        return make.result(who, make.lesson(*marks, written, lang=lang), **fields)
+
+    failed = make.lesson(make.exercise(a.id, None), status="failed", notes=("Cut short.",))
+    people = [
+        student("p", rare, None, notes=("No id.",)),
+        student("q", common, common, "es"),
+        student("r", common, None),
+        student("s", None, None),
+        make.result("t", failed),
+    ]
+    write_results(people, tmp_path)
+    page = soup(tmp_path / "report.html")
+    assert rows_of(page.select_one("#mistakes")) == [
+        ["2 of 4", common.message, f"{a.title} {s.title} 05_silhouette"],
+        ["1 of 4", rare.message, f"{a.title} 05_silhouette"],
+    ]
+    rates = [row[:2] for row in rows_of(page.select_one("#exercises"))]
+    assert rates == [[a.title, "25%"], [s.title, "75%"], ["W", "–"]]
+    bins = re.findall(r"\d+", page.select_one("#scores svg")["aria-label"])
+    assert "".join(bins) == "1000020001"
+    assert rows_of(page.select_one("#review")) == [
+        ["t", "failed", "– / 2", "05_silhouette: Cut short."],
+        ["p", "review", "2 / 10", "No id."],
+    ]
+
+
+def test_pages_of_students_no_longer_there_go(mixed_class, tmp_path):
+    write_results(mixed_class, tmp_path)
+    (tmp_path / "feedback/blank/my notes.txt").write_text("Keep")
+    write_results(mixed_class[:1], tmp_path)
+    left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("feedback/*/*")}
+    assert left == {"feedback/marked/feedback.html", "feedback/blank/my notes.txt"}
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "grades.csv"
+    path.write_text("old")
+    with pytest.raises(CourseError, match="disk full"), replacing(path) as draft:
+        draft.write_text("ne")
+        raise OSError("disk full")
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("grades.csv", "old")]
