@@ -1,0 +1,2 @@
+from .results import load_results as load_results
+from .run import grade as grade

@@ -1,0 +1,71 @@
+"""nbgrader's formgrader on a grading folder, in a server that does nothing else."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.base.handlers import JupyterHandler
+from jupyter_server.serverapp import ServerApp
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.server_extensions.formgrader import load_jupyter_server_extension
+from tornado import web
+
+from ...errors import CourseError
+from .folder import Manifest
+
+SWITCHED_OFF = (
+    "This is switched off in a cluster-course grading folder. Stock nbgrader would run student "
+    "code unconfined, replace the scores, or show hidden tests and rubrics to students. "
+    "Run `cluster-course grade` again to update grades and feedback."
+)
+BUTTONS = "assign|unrelease|release|collect|autograde|generate_feedback|release_feedback"
+# A picture in a student's answer cannot call home.
+POLICY = "img-src 'self' data:; object-src 'none'; frame-src 'none'; frame-ancestors 'self'"
+
+
+class Refuse(NbGraderPreprocessor):
+    """What the folder's nbgrader_config.py puts in place of stock nbgrader's steps."""
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        raise CourseError(SWITCHED_OFF)
+
+
+class SwitchedOff(JupyterHandler):
+    @web.authenticated
+    def post(self) -> None:
+        self.write({"success": False, "error": SWITCHED_OFF, "log": ""})
+
+    @web.authenticated
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/plain")
+        self.write("Notebooks cannot be opened live here: their code would run unconfined.")
+
+
+class Formgrader(ServerApp):
+    """No kernels, terminals or file browser: only the marking pages."""
+
+    default_services = ("auth", "security")  # type: ignore[assignment]
+
+    def find_server_extensions(self) -> None:
+        """Load none of the installed extensions."""
+
+
+def serve(out: Path, port: int, open_browser: bool) -> None:
+    Manifest.read(out)
+    os.chdir(out)
+    app = Formgrader.instance(
+        port=port,
+        open_browser=open_browser,
+        default_url="/formgrader/gradebook",
+        allow_root=True,
+        answer_yes=True,
+        tornado_settings={"headers": {"Content-Security-Policy": POLICY}},
+    )
+    app.initialize([f"--ServerApp.root_dir={Path.cwd()}"])
+    routes = [
+        rf"/formgrader/api/(?:assignment|submission)/.+/(?:{BUTTONS})",
+        r"/(?:notebooks|tree)/.*",
+    ]
+    app.web_app.add_handlers(".*$", [(route, SwitchedOff) for route in routes])
+    load_jupyter_server_extension(app)
+    app.start()

@@ -1,0 +1,100 @@
+"""The kit's lessons, with their solutions and hidden tests."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import nbformat
+
+from ...errors import CourseError
+from ...exercises import EXERCISES
+from ...submission.lesson import Check, Lesson, split_test
+from ...submission.reading import parse_notebook
+from ..building.student import student_version
+
+LIBRARY = Path(__file__).parents[2]
+# The parts of the library on which a grade or its feedback depends.
+GRADING_CODE = (
+    "exercises/**/*.py",
+    "metrics/*.py",
+    "datasets*",
+    "submission/*.py",
+    "locale/*/*.po",
+)
+
+
+@dataclass(frozen=True)
+class Master:
+    """One lesson, in every language."""
+
+    name: str
+    versions: dict[str, Lesson]
+    paths: dict[str, Path]
+
+    @property
+    def lesson(self) -> Lesson:
+        """The version that the gradebook is laid out from."""
+        return max(self.versions.values(), key=lambda lesson: len(lesson.graded))
+
+    def fingerprint(self, *settings: object) -> str:
+        """Changes whenever the same notebook might get another grade."""
+        parts = [part for lesson in self.versions.values() for part in lesson.parts]
+        cells = [(part.id, part.kind, part.points, part.master) for part in parts]
+        return digest(repr((cells, settings, _library_digest())).encode())
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@cache
+def _library_digest() -> str:
+    patterns = (*GRADING_CODE, "instructor/grading/*.py")
+    files = sorted(path for pattern in patterns for path in LIBRARY.glob(pattern))
+    return digest(b"".join(path.read_bytes() for path in files if path.is_file()))
+
+
+def load_masters(kit: Path) -> dict[str, Master]:
+    masters: dict[str, Master] = {}
+    for path in sorted(kit.glob("solutions/??/*.ipynb"), key=lambda path: (path.stem, path)):
+        master = masters.setdefault(path.stem, Master(path.stem, {}, {}))
+        master.versions[path.parent.name] = _read_lesson(path)
+        master.paths[path.parent.name] = path
+    if not masters:
+        raise CourseError(
+            f"There are no lessons in {kit.resolve() / 'solutions'}. "
+            "Use --kit to name the folder that holds solutions/."
+        )
+    return masters
+
+
+def select(masters: dict[str, Master], only: Sequence[str]) -> list[str]:
+    """The lessons to grade. A lesson can be named by its number, and must have points."""
+    graded = [name for name, master in masters.items() if master.lesson.graded]
+    chosen = set()
+    for wanted in only:
+        found = [n for n in graded if wanted.removesuffix(".ipynb") in (n, *n.split("_", 1))]
+        if not found:
+            raise CourseError(f"No lesson {wanted!r} has points. Choose from: {', '.join(graded)}.")
+        chosen.update(found)
+    return sorted(chosen) or graded
+
+
+def _read_lesson(path: Path) -> Lesson:
+    try:
+        master = nbformat.reader.reads(path.read_text(encoding="utf-8-sig"))
+        master.metadata.setdefault("course", {"lesson": path.stem, "lang": path.parent.name})
+        for cell in master.cells:
+            cell.get("outputs", []).clear()
+        lesson = Lesson(path.stem, parse_notebook(student_version(master)), parse_notebook(master))
+        steps = [step for test in lesson.of_kind("test") for step in split_test(test.master).steps]
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"Cannot read the master {path}: {error}") from error
+    if unknown := {step.exercise for step in steps if isinstance(step, Check)} - set(EXERCISES):
+        raise CourseError(
+            f"{path} checks {', '.join(sorted(unknown))}, which the installed course_lib does not "
+            "have. Install the library from the same kit."
+        )
+    return lesson

@@ -1,0 +1,77 @@
+"""What is kept of one student's lesson, beyond nbgrader's own scores and comments."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ...i18n import language
+from ...submission.lesson import Lesson, Part
+from ...submission.marking import Marking
+from ...submission.matching import Match
+from ...submission.reading import valid_text
+from ..records import ExerciseResult
+
+
+@dataclass
+class Record:
+    lang: str
+    title: str
+    graded: bool
+    exercises: list[ExerciseResult]  # With the automatic scores.
+    answer_cells: dict[str, list[str]]  # Where formgrader takes comments on each exercise.
+    reasons: list[str] = field(default_factory=list)  # For review.
+    facts: list[str] = field(default_factory=list)
+    student_notes: list[str] = field(default_factory=list)
+    typed_id: str = ""
+    shared_with: list[str] = field(default_factory=list)  # Who typed the same id.
+    changed: list[str] = field(default_factory=list)  # Exercises that changed after being marked.
+    work: str = ""  # Fingerprints of what was graded, and of what it was graded with.
+    kit: str = ""
+
+    def dumps(self) -> str:
+        return valid_text(json.dumps(asdict(self), ensure_ascii=False))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Record":
+        return cls(**{**data, "exercises": [ExerciseResult(**e) for e in data["exercises"]]})
+
+
+def new_record(lesson: Lesson, match: Match | None, marking: Marking, graded: bool) -> Record:
+    with language(lesson.lang):
+        exercises = [_exercise(part, match, marking) for part in lesson.graded]
+        student_notes = list(dict.fromkeys(map(str, marking.notes)))
+    with language("en"):
+        notes = {str(note): note.review for note in marking.notes}
+    return Record(
+        lesson.lang,
+        lesson.title,
+        graded,
+        exercises if graded else [replace(exercise, score=None) for exercise in exercises],
+        {part.id: [a.id for a in lesson.answers.get(part, [part])] for part in lesson.graded},
+        reasons=[text for text, review in notes.items() if review],
+        facts=[text for text, review in notes.items() if not review],
+        student_notes=student_notes,
+        typed_id=marking.student,
+    )
+
+
+def _exercise(part: Part, match: Match | None, marking: Marking) -> ExerciseResult:
+    written = part.kind == "written"
+    result = ExerciseResult(part.id, part.title, 0.0, part.points or 0.0, written, attempted=False)
+    if match is None:
+        return result
+    if written:
+        text = match.written[part].text
+        pending = bool(text or part.blank.nbgrader.get("task"))
+        return replace(result, score=None if pending else 0.0, attempted=pending, answer=text)
+    answer = "\n\n".join(filter(None, map(match.answer, match.lesson.answers[part])))
+    if (mark := marking.marks.get(part.id)) is None:
+        return replace(result, answer=answer)
+    return replace(
+        result,
+        score=mark.score,
+        attempted=mark.attempted,
+        why=mark.why,
+        mistake=mark.mistake,
+        answer=answer,
+    )

@@ -1,0 +1,75 @@
+"""Every student's results as the gradebook now has them, with the marks made in formgrader."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ...errors import CourseError
+from ..records import LessonResult, Status, StudentResult
+from .folder import Manifest
+from .gradebook import Gradebook
+from .record import Record
+
+MAX_NAMES = 5
+
+
+def load_results(out: Path) -> Iterator[StudentResult]:
+    manifest = Manifest.read(out)
+    if not (manifest.finished and (out / "gradebook.db").exists()):
+        raise CourseError(f"Grading into {out} has not finished. Run `cluster-course grade` again.")
+    return _results(out, {name: Record.from_json(data) for name, data in manifest.lessons.items()})
+
+
+def _results(out: Path, blanks: dict[str, Record]) -> Iterator[StudentResult]:
+    with Gradebook(out) as gradebook:
+        for student, said in gradebook.roster().values():
+            records, lessons = gradebook.records(student.id), []
+            for name, blank in blanks.items():
+                if name in records:
+                    result = _lesson(gradebook, student.id, name, records[name])
+                    if name in said["kept"]:
+                        kept = "Not in the latest submissions; the earlier upload still counts."
+                        result = replace(result, notes=(*result.notes, kept))
+                else:
+                    exercises = tuple(blank.exercises)
+                    lang = next((record.lang for record in records.values()), blank.lang)
+                    result = LessonResult(name, blank.title, lang, False, "ok", exercises)
+                lessons.append(result)
+            yield StudentResult(student, tuple(lessons), tuple(said["notes"]))
+
+
+def _lesson(gradebook: Gradebook, student: str, name: str, record: Record) -> LessonResult:
+    submission = gradebook.submission(student, name)
+    if submission is None:
+        raise CourseError(f"{name} of {student} has left the gradebook. Run `grade` again.")
+    grades, comments = (
+        gradebook.by_cell("grade", submission.id),
+        gradebook.comments(submission.id, record),
+    )
+    exercises, doubts = [], []
+    for exercise in record.exercises:
+        grade = grades[exercise.id]
+        score = grade.auto_score if grade.manual_score is None else grade.manual_score
+        if exercise.id in record.changed and grade.needs_manual_grade:
+            doubts.append(
+                f"{exercise.id} changed after you marked it; your mark and comment stand."
+            )
+        if not 0 <= (score or 0) <= exercise.max_score:
+            doubts.append(f"{exercise.id} is marked {score:g} out of {exercise.max_score:g}.")
+        if score is not None:
+            score += grade.extra_credit or 0
+        exercises.append(replace(exercise, score=score, comment=comments[exercise.id]))
+
+    reasons = list(record.reasons)
+    if others := record.shared_with:
+        names = ", ".join(others[:MAX_NAMES]) + (" and others" if others[MAX_NAMES:] else "")
+        reasons.append(f"The student id {record.typed_id} is shared with {names}.")
+    if submission.flagged and not reasons:
+        reasons.append("Flagged in formgrader.")
+    status: Status = "review" if submission.flagged or doubts else "ok"
+    if not record.graded and any(exercise.score is None for exercise in exercises):
+        status = "failed"
+    notes, for_student = (*doubts, *reasons, *record.facts), tuple(record.student_notes)
+    return LessonResult(
+        name, record.title, record.lang, True, status, tuple(exercises), notes, for_student
+    )

@@ -1,0 +1,226 @@
+"""Running a plan in a kernel, and judging out here the values that the kernel reports."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..exercises import EXERCISES, Sheet, Verdict, normalize_id
+from ..i18n import N_, _
+from .code import can_fail, names
+from .kernel import START_SECONDS, Reply, Session
+from .lesson import Check, Part, split_test
+from .matching import Match
+from .notes import Note
+from .repair import Step, plan, repairs
+
+# Errors that the student may never have seen, because they come from where the code now runs.
+CIRCUMSTANCES = ("ImportError", "OSError", "EOFError", "MemoryError", "UsageError", "SystemExit")
+_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
+_ENGINE = re.compile(r"course_lib\W+(import\s+)?(exercises|submission|instructor)\b")
+
+# Runs the ordinary part of a test cell, given the student's session.
+Examine = Callable[[Part, Session], Reply]
+
+
+@dataclass(frozen=True)
+class Mark:
+    score: float
+    passed: bool
+    why: str
+    attempted: bool = True
+    mistake: str = ""
+
+
+@dataclass
+class Marking:
+    marks: dict[str, Mark] = field(default_factory=dict)  # By test cell.
+    notes: list[Note] = field(default_factory=list)
+    replies: dict[int, Reply] = field(default_factory=dict)  # By the student's cell.
+    student: str = ""  # The id behind the personal exercises, in comparable form.
+
+
+def examine_inside(test: Part, session: Session) -> Reply:
+    return session.run(split_test(test.master).ordinary)
+
+
+def mark(match: Match, session: Session, examine: Examine = examine_inside) -> Marking:
+    """Grade a notebook's test cells. Messages are in the current language."""
+    return _Marker(match, session, examine).run()
+
+
+class _Marker:
+    def __init__(self, match: Match, session: Session, examine: Examine) -> None:
+        self.match, self.session, self.examine = match, session, examine
+        self.steps = plan(match)
+        self.marking = Marking(notes=repairs(match))
+        self.sheets: dict[tuple[str, str], Sheet] = {}
+        self.ids: list[str] = []  # The id in force at each personal exercise.
+        self.typed: set[str] = set()  # Every id that was ever in force.
+        self.troubles: list[Note] = []
+
+    def run(self) -> Marking:
+        lesson = self.match.lesson
+        opening = f"__import__('course_lib').start('', {lesson.lang!r}, term={lesson.term!r})"
+        self.session.run(opening, START_SECONDS)
+        for step in self.steps:
+            if step.action == "test" and step.part:
+                self._test(step.part)
+            elif step.action == "second look" and step.part:
+                self._second_look(step.part)
+            else:
+                self._run(step)
+        self._note_identity()
+        if any(_ENGINE.search(step.source) for step in self.steps if step.action == "own"):
+            self._review(N_("The code reaches into the kit's own checking machinery."))
+        return self.marking
+
+    def _review(self, message: str, **values: object) -> None:
+        self.marking.notes.append(Note(message, review=True, **values))
+
+    def _run(self, step: Step) -> None:
+        # The lesson's own cells may have large libraries to import.
+        own = step.action == "own"
+        reply = self.session.run(step.source, None if own else max(self.session.seconds, 60))
+        if own and step.cell is not None:
+            self.marking.replies[step.cell] = reply
+        self.typed.add(normalize_id(reply.text("student")))
+        undefined = _UNDEFINED.match(reply.text("error"))
+        out_of_order = undefined and any(
+            undefined[1] in names(other.source).binds | names(other.source).imports
+            for other in self.steps
+            if other.cell != step.cell
+        )
+        broken_setup = step.action == "setup" and reply.problem
+        if reply.stopped or reply.raised(*CIRCUMSTANCES) or out_of_order or broken_setup:
+            name = step.part.id if step.part and step.part.kind in ("answer", "setup") else None
+            where = name or (step.cell or 0) + 1
+            self._trouble(
+                N_("Cell {cell} did not finish: {cause}."), cell=where, cause=reply.problem
+            )
+
+    def _trouble(self, message: str, **values: object) -> None:
+        """Note something that calls for review only if an answer then loses its points."""
+        self.troubles.append(Note(message, review=False, **values))
+        self.marking.notes.append(self.troubles[-1])
+
+    def _test(self, test: Part) -> None:
+        match = self.match
+        result, visible_passed = self._judge(test)
+        self.marking.marks[test.id] = result
+        if result.passed:
+            return
+        if self._answered(test):
+            for note in self.troubles:
+                note.review = True
+        cells = match.positions(test)
+        setups = [part for part in match.lesson.of_kind("setup") if part.order < test.order]
+        edited = [p.id for p in (test, *setups) if any(map(match.is_own, match.positions(p)))]
+        if edited and (result.attempted or test.id in edited):
+            message = N_("{id} fails, and the student's copy of {cell} is not the lesson's.")
+            self._review(message, id=test.id, cell=edited[0])
+        elif not visible_passed and any(match.cells[i].ran_well for i in cells):
+            message = N_(
+                "{id} passed in the saved notebook, but fails in a fresh run from the top."
+            )
+            self._review(message, id=test.id)
+
+    def _second_look(self, test: Part) -> None:
+        first = self.marking.marks[test.id]
+        if first.passed:
+            return
+        second = self._judge(test, blank_counts=True)[0]
+        if not first.attempted and second.attempted:
+            self.marking.marks[test.id] = second
+            self._review(
+                N_("The answer to {id} was taken from a cell below its check."), id=test.id
+            )
+        elif second.passed:
+            message = N_("{id} fails at its check, but a cell further down gets it right.")
+            self._review(message, id=test.id)
+
+    def _answered(self, test: Part) -> bool:
+        answers = self.match.lesson.answers[test]
+        return not answers or any(map(self.match.answer, answers))
+
+    def _judge(self, test: Part, blank_counts: bool = False) -> tuple[Mark, bool]:
+        """A test cell's mark, and whether the checks that the student could see passed."""
+        parts, points = split_test(test.master), test.points or 0.0
+        why = ""
+        for step in parts.steps:
+            if isinstance(step, str):
+                verdict = self._broken(test, self.session.run(step))
+            else:
+                verdict = self._broken(test, reply := self._observe(step)) or self._verdict(
+                    step, reply
+                )
+            if verdict and not verdict.passed:
+                hidden = isinstance(step, Check) and bool(step.secrets)
+                return self._failure(test, verdict), hidden
+            if verdict:
+                why = verdict.message if verdict.status != "right" else ""
+        if parts.ordinary:
+            if not (blank_counts or self._answered(test)):
+                return Mark(0.0, False, "", attempted=False), False
+            return self._ordinary(test, parts.ordinary), test.master != test.blank.source
+        return Mark(points, True, why), True
+
+    def _observe(self, check: Check) -> Reply:
+        request = EXERCISES[check.exercise].request(check.secrets.get("seed"))
+        return self.session.ask("observe", expression=check.expression, request=request)
+
+    def _verdict(self, check: Check, reply: Reply) -> Verdict:
+        student, term = reply.text("student"), reply.text("term")
+        if EXERCISES[check.exercise].personal:
+            self.ids.append(normalize_id(student))
+        sheet = self.sheets.setdefault((normalize_id(student), term), Sheet(student, term))
+        return sheet.judge(check.exercise, reply.data.get("observation"), **check.secrets)
+
+    def _broken(self, test: Part, reply: Reply) -> Verdict | None:
+        """The verdict if the kernel could not report the answer at all."""
+        if reply.stopped:
+            self._review(
+                N_("The test of {id} did not finish: {cause}."), id=test.id, cause=reply.stopped
+            )
+            return Verdict("wrong", _("The test did not finish: {cause}.", cause=reply.stopped))
+        if reply.problem:
+            # Only the kind of error is quoted: its text could repeat a hidden input.
+            kind = re.split(r"\W", reply.text("error"))[0][:40]
+            message = _("The answer could not be read: {error}.", error=kind)
+            return Verdict("wrong", message) if self._answered(test) else Verdict("unattempted")
+        return None
+
+    def _failure(self, test: Part, verdict: Verdict) -> Mark:
+        holders = [i for part in self.match.lesson.answers[test] for i in self.match.holders[part]]
+        replies = [self.marking.replies[i] for i in holders if i in self.marking.replies]
+        problem = next((reply.problem for reply in replies if reply.problem), "")
+        if problem and self._answered(test) and not verdict.mistake:
+            return Mark(0.0, False, _("Your answer's cell did not finish: {cause}.", cause=problem))
+        if verdict.status == "unattempted":
+            return Mark(0.0, False, "", attempted=False)
+        return Mark(0.0, False, verdict.message, mistake=verdict.mistake)
+
+    def _ordinary(self, test: Part, source: str) -> Mark:
+        """As in nbgrader, a number at the end is the score. Doubtful endings earn nothing."""
+        points, reply = test.points or 0.0, self.examine(test, self.session)
+        value = reply.data.get("value")
+        if reply.stopped and (verdict := self._broken(test, reply)):
+            return self._failure(test, verdict)
+        if reply.problem or value is False:
+            return self._failure(test, Verdict("wrong", _("A test failed.")))
+        if value is True or (not isinstance(value, float) and can_fail(source)):
+            return Mark(points, True, "")
+        if isinstance(value, float) and 0 <= value <= points:
+            return Mark(value, value == points, "" if value == points else _("A test failed."))
+        self._review(N_("The test of {id} shows neither a pass nor a failure."), id=test.id)
+        return Mark(0.0, False, _("A test failed."))
+
+    def _note_identity(self) -> None:
+        term = self.match.lesson.term
+        if others := {used for _student, used in self.sheets} - {term}:
+            message = N_("The notebook is for the term {used!r}, not {term!r}.")
+            self._review(message, used=min(others)[:40], term=term)
+        if "" in self.ids:
+            self._review(N_("No student id was given to `start`, so the numbers are nobody's."))
+        elif self.ids and len(self.typed - {""}) > 1:
+            self._review(N_("More than one student id was given to `start`."))
+        self.marking.student = next(filter(None, self.ids), "")

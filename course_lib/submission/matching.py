@@ -1,0 +1,177 @@
+"""Which lesson a notebook is, and which of the lesson's cells each of its cells is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from .code import essence, names
+from .lesson import Lesson, Part
+from .reading import Cell, Notebook
+
+_CHECK = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
+
+
+def _marks(cell: Cell) -> set[str]:
+    """Whatever could show that two cells have the same origin."""
+    return {*cell.ids, *_CHECK.findall(cell.source), " ".join(cell.source[:2000].split())} - {""}
+
+
+@lru_cache(maxsize=64)
+def _lesson_marks(lesson: Lesson) -> frozenset[str]:
+    return frozenset().union(*(_marks(part.blank) for part in lesson.parts))
+
+
+def recognise(notebook: Notebook, lessons: Iterable[Lesson]) -> list[Lesson]:
+    """The lessons that a notebook holds, each in the language it is closest to.
+
+    Its name does not matter. It holds several if the student pasted one after another.
+    """
+    marks = set().union(*map(_marks, notebook.cells))
+    closest: dict[str, Lesson] = {}
+    for lesson in sorted(
+        lessons,
+        key=lambda x: (len(marks & _lesson_marks(x)), x.lang == notebook.course.get("lang")),
+    ):
+        closest[lesson.name] = lesson
+
+    def share(lesson: Lesson) -> float:
+        found = sum(part.id in marks or f"{part.id}_answer" in marks for part in lesson.graded)
+        return found / max(len(lesson.graded), 1)
+
+    def stamped(lesson: Lesson) -> bool:
+        titled = any(cell.source.startswith(f"# {lesson.title}") for cell in notebook.cells)
+        return titled or lesson.name == notebook.course.get("lesson")
+
+    held = [lesson for lesson in closest.values() if share(lesson) >= 0.5]
+    best = max(closest.values(), key=lambda x: (share(x) > 0, stamped(x), share(x)))
+    return held or ([best] if share(best) or stamped(best) else [])
+
+
+@dataclass(frozen=True)
+class Written:
+    """A written answer, wherever in the notebook it was found."""
+
+    cells: tuple[int, ...]
+    text: str
+    in_place: bool  # It is where the lesson asked for it.
+
+
+class Match:
+    """A student's notebook laid beside its lesson. Cells are known by their positions."""
+
+    def __init__(self, notebook: Notebook, lesson: Lesson) -> None:
+        self.notebook, self.cells, self.lesson = notebook, notebook.cells, lesson
+        by_id = {part.id: part for part in lesson.parts}
+        self.roles: list[Part | None] = [
+            next((by_id[id] for id in cell.ids if id in by_id), None) for cell in self.cells
+        ]
+        self.has_ids = any(self.roles)
+        self._match_by_content()
+        self.holders = {part: self._holders(part) for part in lesson.of_kind("answer")}
+
+    def positions(self, part: Part) -> list[int]:
+        return [i for i, role in enumerate(self.roles) if role is part]
+
+    def is_own(self, i: int) -> bool:
+        """Whether the student wrote or changed this cell."""
+        role, source = self.roles[i], self.cells[i].source
+        return not role.unchanged(source) if role else bool(source.strip())
+
+    def answer(self, part: Part) -> str:
+        """The student's code for an answer cell; empty if they left it as it was."""
+        return "\n\n".join(self.cells[i].source for i in self.holders[part] if self.is_own(i))
+
+    def copies(self, part: Part) -> list[int]:
+        """The cells holding this answer that give its names a value."""
+        return [i for i in self.holders[part] if self._binds(i, part)]
+
+    @cached_property
+    def written(self) -> dict[Part, Written]:
+        return {part: self._written(part) for part in self.lesson.of_kind("written")}
+
+    @cached_property
+    def work(self) -> list[str]:
+        """Every answer that the student gave, apart from their id."""
+        code = [self.answer(part) for part in self.holders if part.id != "student_id"]
+        added = [cell.source for cell, role in zip(self.cells, self.roles, strict=True) if not role]
+        texts = [*code, *(written.text for written in self.written.values()), *added]
+        return list(dict.fromkeys(text.strip() for text in texts if text.strip()))
+
+    @property
+    def answered(self) -> int:
+        return sum(
+            map(bool, [*map(self.answer, self.holders), *(w.text for w in self.written.values())])
+        )
+
+    def _match_by_content(self) -> None:
+        """Give a role to each cell without a known id that reads as one of the lesson's does."""
+        missing = defaultdict(list)
+        for part in self.lesson.parts:
+            if part not in self.roles:
+                for source in {part.blank.source, part.master if part.kind == "test" else ""}:
+                    missing[part.gist(source)].append(part)
+        missing.pop("", None)
+        tests = {part.id: part for part in self.lesson.of_kind("test") if part not in self.roles}
+        reached = -1
+        for i, cell in enumerate(self.cells):
+            if not self.roles[i]:
+                alike = missing.get(essence(cell.source)) or missing.get(
+                    " ".join(cell.source.split()), []
+                )
+                alike = [part for part in alike if part.order > reached] or alike
+                check = _CHECK.match(essence(cell.source))
+                self.roles[i] = alike[0] if alike else tests.get(check[1]) if check else None
+            if role := self.roles[i]:
+                reached = role.order
+
+    def _binds(self, i: int, part: Part) -> bool:
+        used = names(self.cells[i].source)
+        return bool((used.binds | used.imports) & self.lesson.answer_names[part])
+
+    def _gap(self, part: Part) -> range:
+        """The stretch between the cells that come before and after `part` in the lesson."""
+        placed = [(role.order, i) for i, role in enumerate(self.roles) if role]
+        before = max((pair for pair in placed if pair[0] < part.order), default=(0, -1))
+        after = min((pair for pair in placed if pair[0] > part.order), default=(0, len(self.cells)))
+        return range(before[1] + 1, after[1])
+
+    def _holders(self, part: Part) -> list[int]:
+        """The cells that hold an answer. A copy that was put to another use is not one."""
+        labelled = self.positions(part)
+        binding = [i for i in labelled if self._binds(i, part)]
+        if binding:  # The halves of a split cell both keep its metadata.
+            run = [i for i in labelled if all(j in labelled for j in _between(i, binding[-1]))]
+            return sorted({*binding, *run})
+        found = [
+            i
+            for i, cell in enumerate(self.cells)
+            if cell.type == "code" and self.is_own(i) and self._binds(i, part)
+        ]
+        gap = self._gap(part)
+        near = [i for i in found if i in gap] or [
+            i for i in found if i in (gap.start - 1, gap.stop)
+        ]
+        return near or labelled[:1] or found[:1]
+
+    def _written(self, part: Part) -> Written:
+        def prose(i: int) -> bool:
+            role, cell = self.roles[i], self.cells[i]
+            is_text = cell.type != "code" or not essence(cell.source)
+            return self.is_own(i) and is_text and (role is None or role.kind == "prose")
+
+        gap = self._gap(part)
+        own = [i for i in self.positions(part) if self.is_own(i)]
+        # In a gap, code that is not Python is an answer typed into the wrong kind of cell.
+        cells = sorted({*own, *filter(prose, gap)}) or [i for i in gap if self.is_own(i)]
+        in_place = bool(cells)
+        if not cells:
+            below = range(max(gap.start - 1, 0), len(self.cells))
+            cells = list(filter(prose, below))
+        texts = dict.fromkeys(self.cells[i].source.strip() for i in cells)
+        return Written(tuple(cells), "\n\n".join(texts), in_place)
+
+
+def _between(i: int, j: int) -> range:
+    return range(min(i, j), max(i, j))

@@ -1,0 +1,102 @@
+"""Showing a student what the grader will see in their saved notebook."""
+
+import os
+import sys
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import CourseError
+from ..exercises.cards import Card
+from ..i18n import LANGUAGES, _, language
+from ..lessons import student_notebooks
+from .helpers import copy_files, files_beside
+from .kernel import OutOfTime, Session, launch_plain
+from .lesson import Lesson, Part
+from .marking import Marking, mark
+from .matching import Match, recognise
+from .reading import Notebook, Unreadable, parse_notebook, read_notebook
+
+GREEN, ORANGE = "#009e73", "#d55e00"
+
+
+def check_notebook(path: str | os.PathLike[str] | None = None) -> Card | None:
+    """Run your saved notebook from the top in a fresh kernel, and show what the grader will see.
+
+    In Google Colab, where the notebook is not a file, it checks the one you have open.
+    """
+    if os.environ.get("NBGRADER_EXECUTION"):  # A notebook being checked does not check itself.
+        return None
+    try:
+        return preview(None if path is None else Path(path)).card
+    except CourseError as error:
+        return Card(_("Not ready to hand in."), str(error), color=ORANGE)
+
+
+@dataclass(frozen=True)
+class Preview:
+    card: Card
+    ready: bool  # Everything is answered, every visible check passes and nothing needs review.
+
+
+def preview(path: Path | None) -> Preview:
+    notebook = _notebook(path)
+    blanks = (
+        file for lang in LANGUAGES for file in sorted(student_notebooks(lang).glob("*.ipynb"))
+    )
+    lessons = recognise(notebook, [Lesson(file.stem, read_notebook(file)) for file in blanks])
+    if not lessons:
+        raise CourseError(_("This notebook is not one of the course's lessons."))
+    match = Match(notebook, lessons[0])
+    with (
+        language(match.lesson.lang),
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as tmp,
+    ):
+        folder = path.parent if path and path.is_file() else Path()
+        nearby = {file.name: file for file in folder.iterdir() if file.is_file()}
+        copy_files(files_beside("notebook", nearby), Path(tmp))
+        with closing(Session(launch_plain, Path(tmp))) as session:
+            try:
+                return _report(match, mark(match, session))
+            except OutOfTime as error:
+                raise CourseError(str(error.args[0])) from None
+
+
+def _notebook(path: Path | None) -> Notebook:
+    try:
+        if path and path.is_file():
+            return read_notebook(path)
+        if "google.colab" in sys.modules:
+            from google.colab import _message
+
+            return parse_notebook(_message.blocking_request("get_ipynb", timeout_sec=60)["ipynb"])
+    except Unreadable as error:
+        raise CourseError(str(error.about(path.name if path else "Colab"))) from None
+    here = ", ".join(sorted(file.name for file in Path().glob("*.ipynb")))
+    message = _(
+        "There is no file {name!r}. Notebooks here: {here}", name=str(path or ""), here=here
+    )
+    raise CourseError(message)
+
+
+def _report(match: Match, marking: Marking) -> Preview:
+    def state(part: Part) -> tuple[bool, str]:
+        if part.kind == "written":
+            done = bool(match.written[part].text) or bool(part.blank.nbgrader.get("task"))
+            return done, _("Your instructor will mark it.") if done else _("It is empty.")
+        result = marking.marks[part.id]
+        return result.passed, result.why if result.attempted else _("Not attempted")
+
+    states = {part: state(part) for part in match.lesson.graded}
+    rows = [[part.title, f"{'✓' if ok else '✗'} {why}"] for part, (ok, why) in states.items()]
+    ready = all(ok for ok, _why in states.values()) and not any(n.review for n in marking.notes)
+    heading = _("Ready to hand in.") if ready else _("Not ready to hand in.")
+    text = _("This is a fresh run of the saved notebook. Hidden tests run only at grading.")
+    card = Card(
+        heading,
+        " ".join([text, *map(str, marking.notes)]),
+        tables=[[[_("Exercise"), _("What the grader sees")], *rows]] if rows else [],
+        color=GREEN if ready else ORANGE,
+    )
+    return Preview(card, ready)

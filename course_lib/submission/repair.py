@@ -1,0 +1,174 @@
+"""The plan for running a notebook: the student's code in their order, with the lesson's own
+set-up and tests put back where they belong."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..i18n import N_
+from .code import essence, names, needed_part
+from .lesson import FORMAT, Part
+from .matching import Match
+from .notes import Note
+
+MAX_SECOND_LOOKS = 3
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something to run.
+
+    `own` is the student's code. `setup` and `display` are the lesson's. A `test` is judged, and a
+    `second look` judges it again after a later cell has given the answer a new value.
+    """
+
+    action: Literal["own", "setup", "display", "test", "second look", "none"]
+    source: str
+    part: Part | None = None
+    cell: int | None = None  # Its position in the student's notebook, unless it was put back.
+
+
+def plan(match: Match) -> list[Step]:
+    steps = _as_handed_in(match)
+    for part in match.lesson.of_kind("setup", "display"):
+        _restore(steps, part)
+    for part in match.lesson.of_kind("test"):
+        _place_test(steps, part, match)
+    return _without_idle_display([step for step in steps if step.action != "none"])
+
+
+def _lesson_step(part: Part, cell: int | None = None) -> Step:
+    action: Literal["setup", "display"] = "setup" if part.kind == "setup" else "display"
+    return Step(action if part.runs else "none", part.master, part, cell)
+
+
+def _as_handed_in(match: Match) -> list[Step]:
+    steps = []
+    for i, (cell, part) in enumerate(zip(match.cells, match.roles, strict=True)):
+        if part is None:
+            if cell.type == "code":
+                steps.append(Step("own", cell.source, None, i))
+            continue
+        # An answer turned into Markdown still counts; other cells so turned were switched off.
+        is_code = cell.type == "code" or (part.kind == "answer" and i in match.holders[part])
+        is_answer = part.kind in ("answer", "written")
+        if is_code and (part.runs if is_answer else match.is_own(i)):
+            steps.append(Step("own", cell.source, part, i))
+        if part.kind == "setup" or (part.kind == "display" and not match.is_own(i)):
+            steps.append(_lesson_step(part, i))
+        else:
+            steps.append(Step("none", "", part, i))  # A landmark.
+    return steps
+
+
+def _restore(steps: list[Step], part: Part) -> None:
+    """Put back a cell of the lesson that is missing above the work that may rely on it."""
+    for at, step in enumerate(steps):  # noqa: B007
+        if step.part is part:
+            return
+        if step.part and step.part.order > part.order and step.part.kind == "answer":
+            break
+    else:
+        at = len(steps)
+    while at and ((above := steps[at - 1].part) is None or above.order > part.order):
+        at -= 1
+    steps.insert(at, _lesson_step(part))
+
+
+def _place_test(steps: list[Step], test: Part, match: Match) -> None:
+    """Judge a test where the student has it, provided that is below what it needs."""
+    answers = match.lesson.answers[test]
+    holders = {i for answer in answers for i in match.holders[answer]}
+    wanted = frozenset().union(*(match.lesson.answer_names[answer] for answer in answers))
+    needed = [at for at, step in enumerate(steps) if step.cell in holders]
+    for part in match.lesson.of_kind("setup"):
+        if part.order < test.order:
+            needed.append(next(at for at, step in enumerate(steps) if step.part is part))
+    start = max(needed, default=-1) + 1
+    others = {i for part, cells in match.holders.items() if part not in answers for i in cells}
+
+    def rebinds(step: Step) -> bool:
+        return step.action != "none" and bool(names(step.source).binds & wanted)
+
+    at = None
+    for position, step in enumerate(steps[start:], start):
+        if step.part is test and step.action == "none":
+            at = position
+        if at is not None or (rebinds(step) and (step.cell in others or step.action != "own")):
+            break
+    if at is None:  # Deleted or moved: it goes after the answer and the cells added below it.
+        answered = any(map(match.answer, answers))
+        at = start
+        while at < len(steps) and not steps[at].part and not (answered and rebinds(steps[at])):
+            at += 1
+    steps.insert(at, Step("test", test.master, test))
+
+    later = [
+        position
+        for position, step in enumerate(steps[at:], at)
+        if step.action == "own" and step.cell not in others and rebinds(step)
+    ]
+    for position in reversed(later[:MAX_SECOND_LOOKS]):
+        steps.insert(position + 1, Step("second look", test.master, test))
+
+
+def _without_idle_display(steps: list[Step]) -> list[Step]:
+    """Of the lesson's plots and widgets, keep only the statements that running code relies on."""
+    modules = frozenset().union(*(names(s.source).imports for s in steps if s.action != "own"))
+    needed = set().union(*(names(s.source).reads_later for s in steps if s.action != "display"))
+    kept = []
+    for step in reversed(steps):
+        if step.action == "display":
+            step = replace(step, source=needed_part(step.source, needed, modules))
+        else:
+            needed |= names(step.source).reads
+        if step.source.strip():
+            kept.append(step)
+    return kept[::-1]
+
+
+def repairs(match: Match) -> list[Note]:
+    """What was put right, and what had to be guessed, before anything ran."""
+    lesson, notes = match.lesson, []
+    if match.notebook.course.get("format", FORMAT) != FORMAT:
+        notes.append(Note(N_("The notebook is in another format than this kit's."), review=True))
+    if not match.has_ids:
+        notes.append(Note(N_("The cells had lost their ids and were recognised by content.")))
+    if not match.work:
+        notes.append(Note(N_("The notebook holds no answers.")))
+    locked = [part for part in lesson.of_kind("setup", "test") if part.runs]
+    lost = [
+        p.id for p in locked if not match.positions(p) or any(map(match.is_own, match.positions(p)))
+    ]
+    if lost:
+        message = N_("Cells that were deleted or edited were put back: {ids}.")
+        notes.append(Note(message, ids=", ".join(lost)))
+
+    for part, holders in match.holders.items():
+        if not holders and part.id != "student_id":
+            message = N_(
+                "{id} is missing: it was deleted, or this is an older version of the lesson."
+            )
+            notes.append(Note(message, review=True, id=part.id))
+        if len({essence(match.cells[i].source) for i in match.copies(part)}) > 1:
+            message = N_("{id} has copies that differ; the last one counts.")
+            notes.append(Note(message, review=True, id=part.id))
+        if any(match.cells[i].type != "code" and match.is_own(i) for i in holders):
+            message = N_("{id} had been turned into text, and was run as code.")
+            notes.append(Note(message, review=True, id=part.id))
+
+    for part, written in match.written.items():
+        copies = {
+            part.gist(match.cells[i].source) for i in match.positions(part) if match.is_own(i)
+        }
+        if written.text and not written.in_place:
+            message = N_("{id} is empty, so text found elsewhere is shown in its place.")
+            notes.append(Note(message, review=True, id=part.id))
+        elif len(copies) > 1:
+            message = N_("{id} is in several cells; all of them are shown for marking.")
+            notes.append(Note(message, review=True, id=part.id))
+        elif not written.text and not match.positions(part):
+            message = N_(
+                "{id} is missing: it was deleted, or this is an older version of the lesson."
+            )
+            notes.append(Note(message, review=True, id=part.id))
+    return notes
