@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from .challenges import challenge
 from .exploration import Exploration
+from .upload import upload
 from .views.compare import CompareView
 from .views.correlation import CorrelationView
 from .views.hopkins import HopkinsView
@@ -25,6 +26,7 @@ __all__ = [
     "silhouette",
     "silhouette_plot",
     "sum_of_squares",
+    "upload",
     "vat",
 ]
 
@@ -39,7 +41,7 @@ def hopkins(*, n: int = 100) -> Exploration:
     return HopkinsView(n)
 
 
-def vat(*, n: int = 60) -> Exploration:
+def vat(*, n: int = 24) -> Exploration:
     """Step through VAT's ordering: the tree grows while the matrix is reordered."""
     return VatView(n)
 

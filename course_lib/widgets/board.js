@@ -100,7 +100,6 @@ function listen(picture, scene, send) {
     const at = place(event);
     if (event.button || !event.isPrimary || !zoneAt(at)) return;
     picture.setPointerCapture(event.pointerId);
-    picture.focus({ preventScroll: true });
     press = { ...at, dragged: false };
     send({ type: "press", ...at });
   };

@@ -8,7 +8,7 @@ from ..metrics.clustering import count_distinct
 from ..metrics.inputs import whole_number
 from .exploration import Exploration
 from .frame import Frame
-from .scatter import NOISE, draw_clusters, draw_legend
+from .scatter import NOISE, draw_clusters, draw_legend, draw_numbers
 from .scene import Box, Scene
 
 FEWEST, MOST = 3, 500  # points
@@ -20,10 +20,16 @@ TOOLS = {
 }
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 KEYS = {
-    "move": N_("arrows, move"),
-    "add": N_("+, add"),
-    "delete": N_("Delete, remove"),
-    "reassign": N_("a digit, set the cluster"),
+    "move": N_("arrows: move"),
+    "add": N_("+: add"),
+    "delete": N_("Del: delete"),
+    "reassign": N_("0–9: set the cluster"),
+}
+GIVEN_HELP = {
+    "move": N_("Drag the points, then copy the line above into your answer."),
+    "reassign": N_(
+        "Click points to change their cluster, then copy the line above into your answer."
+    ),
 }
 Data = tuple[np.ndarray, np.ndarray]
 
@@ -37,12 +43,12 @@ class Editor(Exploration):
 
     tools: tuple[str, ...] = ("move", "add", "delete", "reassign")
     box: Box = (50, 28, 410, 388)
+    opens_ringed = True  # If not, the selected point has no ring until the first gesture.
 
     def __init__(self, n: int = 0, given: Data | None = None) -> None:
         super().__init__()
         self.n = len(given[0]) if given else whole_number("n", n, 10, MOST)
         self.given = given
-        self.refusal = ""
         self.add_controls()
         if given:
             self.tools = self.tools[:1]
@@ -57,22 +63,25 @@ class Editor(Exploration):
         raise NotImplementedError
 
     def instructions(self) -> str:
-        keys = "; ".join(_(KEYS[tool]) for tool in self.tools)
-        keyboard = _("Keys: Space, next point; {keys}.", keys=keys)
-        return keyboard if self.given else f"{_(self.help)} {keyboard}"
+        keys = [_("Space: next point"), *(_(KEYS[tool]) for tool in self.tools), *self.more_keys()]
+        return f"{_(GIVEN_HELP[self.tool] if self.given else self.help)}\n{'  ·  '.join(keys)}"
+
+    def more_keys(self) -> list[str]:
+        return []
 
     def load(self) -> None:
         X, labels = self.given or self.data()
         self.X = np.array(X, dtype=float)
         self.relabel(labels)
         self.selected = 0
+        self.ringed, self.refusal = self.opens_ringed, ""
         self.grip: np.ndarray | None = None  # from the pointer to the point that it holds
         self.bounds = self.room()
         self.frame = Frame.around(self.bounds, self.box, margin=0.035)
 
     def room(self) -> np.ndarray:
         """Opposite corners of the square that the points may not leave."""
-        if "data" not in self.controls and self.X.min() >= 0 and self.X.max() <= 10:
+        if self.X.min() >= 0 and self.X.max() <= 10:
             return np.array([(0, 0), (10, 10)])
         square = Frame.around(self.X, self.box, margin=0.15 if self.given else 0.02)
         return np.transpose([square.xlim, square.ylim])
@@ -98,6 +107,7 @@ class Editor(Exploration):
         return int(gaps.argmin()) if len(gaps) and gaps.min() <= reach else None
 
     def press(self, pixel: np.ndarray) -> None:
+        self.ringed, self.refusal = True, ""
         self.grip, hit = None, self.nearest(pixel, self.X)
         if self.tool == "add" and self.frame.contains(pixel):
             hit = self.insert(self.frame.data(pixel))
@@ -116,6 +126,7 @@ class Editor(Exploration):
             self.labels[self.selected] = (later or self.clusters)[0]
 
     def key(self, key: str, shift: bool) -> None:
+        self.ringed, self.refusal = True, ""
         step = max(0.01, np.ptp(self.bounds[:, 0]) / 100)
         if key == " ":
             self.selected = (self.selected + (-1 if shift else 1)) % len(self.X)
@@ -165,10 +176,10 @@ class Editor(Exploration):
     @property
     def dot(self) -> float:
         """The size of a marker: smaller when there are many."""
-        return float(np.interp(len(self.X), [12, 60, 300], [14, 10, 6.5]))
+        return float(np.interp(len(self.X), [12, 60, 300], [14, 10, 6]))
 
     def draw(self, scene: Scene) -> None:
-        self.frame.draw(scene, x="x", y="y")
+        self.axes().draw(scene, x="x", y="y")
         left, top, right, bottom = self.box
         scene.zone((left - 8, top - 8, right + 8, bottom + 8))
         scene.notes += self.remarks()
@@ -179,6 +190,9 @@ class Editor(Exploration):
             scene.headline = _("This measure has no value here.")
             scene.notes.append(str(reason))
             self.draw_points(scene)
+
+    def axes(self) -> Frame:
+        return self.frame
 
     def draw_measure(self, scene: Scene) -> None:
         """Draw the measure, and the points over it."""
@@ -191,13 +205,15 @@ class Editor(Exploration):
             draw_legend(scene, self.box, self.clusters)
 
     def ring_selected(self, scene: Scene) -> None:
-        scene.points(self.frame.pixels(self.held), size=self.dot + 13, stroke="ink", width=1.8)
+        if self.ringed:
+            scene.points(self.frame.pixels(self.held), size=self.dot + 13, stroke="ink", width=1.8)
 
     def number_points(self, scene: Scene) -> None:
-        """Write each point's row number beside it, if there is room."""
+        """Write each point's row number beside it, if there are few."""
         if len(self.X) <= 30:
-            for i, (x, y) in enumerate(self.frame.pixels(self.X)):
-                scene.text(x + 12, y - 13, str(i), "left", size=12, color="muted")
+            gaps = np.full(len(self.X), self.dot / 2 + 9)
+            gaps[self.selected] += 6 * self.ringed
+            draw_numbers(scene, self.frame.pixels(self.X), gaps)
 
     def segments(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """Segments between points of the data, in pixels. Either side may be a single point."""
@@ -205,7 +221,7 @@ class Editor(Exploration):
 
     def remarks(self) -> list[str]:
         """Short explanations of a refused gesture, of empty clusters and of coincident points."""
-        notes, self.refusal = [self.refusal] if self.refusal else [], ""
+        notes = [self.refusal] if self.refusal else []
         for cluster in sorted(set(self.clusters) - set(self.labels.tolist())):
             notes.append(_("Cluster {c} is empty, so it does not count.", c=cluster))
         seen: dict[tuple, int] = {}

@@ -75,7 +75,7 @@ class Exploration:
     ) -> None:
         kind = ipywidgets.IntSlider if isinstance(value, int) else ipywidgets.FloatSlider
         sizes = dict(zip(("min", "max", "step"), limits, strict=False))
-        width = f"{170 + 7 * len(label)}px"
+        width = f"{155 + 7 * len(label)}px"
         self.add(name, kind(value, **sizes, description=label, layout={"width": width}), then)
 
     def menu(
@@ -101,7 +101,9 @@ class Exploration:
         self.button("reset", _("Reset"), self.reset)
         self.board = Board(help=self.instructions(), copy_label=_("Copy"))
         self.board.on_msg(lambda board, gesture, buffers: self.receive(gesture))
-        bar = ipywidgets.Box(list(self.controls.values()))
+        others = dict(self.controls)
+        right = [others.pop(name) for name in ("tool", "reset") if name in others]
+        bar = ipywidgets.Box([*others.values(), ipywidgets.HBox(right)])
         bar.add_class("cc-controls")
         self.widget = ipywidgets.VBox([bar, self.board], layout={"max_width": "1100px"})
         self.update(self.load)

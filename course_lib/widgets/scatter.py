@@ -1,6 +1,7 @@
 """How clusters look in every exploration, and what the data and the algorithms are called."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ..i18n import N_, _
 from ..plots import MARKERS, PALETTE
@@ -34,7 +35,7 @@ def marker(cluster: int) -> str:
 
 def draw_clusters(scene: Scene, pixels: np.ndarray, labels: np.ndarray, size: float) -> None:
     for c in np.unique(labels).tolist():
-        edge = "none" if c == NOISE else "paper"
+        edge = "none" if c == NOISE or size < 8 else "paper"
         scene.points(pixels[labels == c], marker(c), size, fill=color(c), stroke=edge, width=0.6)
 
 
@@ -47,3 +48,15 @@ def draw_legend(scene: Scene, box: Box, clusters: list[int]) -> None:
         x = left + 60 + i * step
         scene.points((x, top - 13), marker(c), 11, fill=color(c))
         scene.text(x + 9, top - 13, str(c), "left", size=13)
+
+
+def draw_numbers(scene: Scene, pixels: np.ndarray, gaps: np.ndarray) -> None:
+    """Number the points, each on its side that is farthest from other points and numbers."""
+    angles = np.radians(np.arange(0, 360, 45) - 135)
+    sides, taken = np.column_stack([np.cos(angles), np.sin(angles)]), pixels
+    for i, point in enumerate(pixels):
+        places = point + gaps[i] * sides
+        clearance = cdist(places, np.delete(taken, i, axis=0)).min(axis=1)
+        x, y = places[clearance.clip(max=22).argmax()]  # Past 22 pixels, any side will do.
+        scene.text(x, y, str(i), size=12, color="muted")
+        taken = np.vstack([taken, (x, y)])

@@ -27,10 +27,10 @@ def subscript(index: int) -> str:
 
 @cache
 def outline(marker: str) -> np.ndarray:
-    """The corners of a Matplotlib marker that is one pixel across."""
+    """The corners of a Matplotlib marker, with about the area of a circle one pixel across."""
     style = MarkerStyle(marker)
     polygon = style.get_path().to_polygons(style.get_transform().scale(16))[0]
-    return np.asarray(polygon) / [16, -16]
+    return np.asarray(polygon) / [16, -16] * {"s": 0.87, "D": 0.85, "*": 1.25}.get(marker, 1)
 
 
 @dataclass

@@ -13,11 +13,10 @@ from .scene import Scene
 
 THEME = {"ink": "#1a1a1a", "muted": "#636363", "paper": "#ffffff"}
 DPI = 72  # so that a typographic point is a pixel
-NARROW = 0.9  # Matplotlib's font is wider than a browser's
 
 
 def png(scene: Scene) -> bytes:
-    notes = textwrap.wrap(" ".join(scene.notes), 115)
+    notes = textwrap.wrap(" ".join(scene.notes), 105)
     top, bottom = -36, scene.height + 20 * len(notes) + 4
     figure = Figure(figsize=(scene.width / DPI, (bottom - top) / DPI), dpi=DPI)
     ax = figure.add_axes((0, 0, 1, 1))
@@ -64,7 +63,7 @@ def write(ax: Axes, mark: dict[str, Any], order: int) -> None:
         mark["x"],
         mark["y"],
         mark["text"],
-        size=mark["size"] * NARROW,
+        size=mark["size"],
         color=THEME.get(mark["color"], mark["color"]),
         weight="bold" if mark["bold"] else "normal",
         rotation=mark["angle"],

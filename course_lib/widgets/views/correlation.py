@@ -18,8 +18,8 @@ class CorrelationView(Editor):
     title = N_("the similarity matrix and the ideal one")
     help = N_("Click a point to send it to the next cluster, or drag it.")
     tools = ("reassign", "move", "add", "delete")
-    box = (44, 28, 308, 292)
-    height = 332
+    box = (56, 28, 308, 280)
+    height = 320
 
     def add_controls(self) -> None:
         if not self.given:
@@ -28,7 +28,7 @@ class CorrelationView(Editor):
 
     def data(self) -> Data:
         self.random = np.random.RandomState(0)
-        X, labels = datasets.blobs(CENTERS, self.n, spread=0.95, seed=5)
+        X, labels = datasets.blobs(CENTERS, self.n, spread=0.95, seed=177)
         return X.clip(0, 10), labels
 
     def shuffle(self) -> None:
@@ -37,9 +37,13 @@ class CorrelationView(Editor):
     def literal(self) -> str:
         return f"labels = {self.labels.tolist()}"
 
-    def draw(self, scene: Scene) -> None:
-        self.unit = 1 if self.given else self["units"]
-        super().draw(scene)
+    @property
+    def unit(self) -> float:
+        return 1 if self.given else self["units"]
+
+    def axes(self) -> Frame:
+        (x0, x1), (y0, y1) = np.multiply([self.frame.xlim, self.frame.ylim], self.unit)
+        return Frame(self.box, (x0, x1), (y0, y1))
 
     def draw_measure(self, scene: Scene) -> None:
         result = metrics.similarity_correlation(self.X * self.unit, self.labels)
@@ -49,9 +53,11 @@ class CorrelationView(Editor):
             pairs=number(result.off_diagonal),
         )
         self.draw_points(scene)
+        if self.given:
+            self.number_points(scene)
         for which, box, title, key in [
             ("similarity", SIMILARITY, _("Similarity"), _("1 / (d + 1): darker is nearer")),
-            ("ideal", IDEAL, _("Ideal"), _("1 (dark) if in the same cluster, else 0")),
+            ("ideal", IDEAL, _("Ideal"), _("1 (dark) if in the same cluster")),
         ]:
             scene.image(box, 1 - result.matrix(which, result.order))
             Frame(box).draw(scene, title)

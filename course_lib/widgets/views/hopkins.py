@@ -30,6 +30,7 @@ class HopkinsView(Editor):
     title = N_("Hopkins' distances")
     help = N_("Drag the crosses. Click a data point to put it in the real sample.")
     tools = ("move", "add", "delete")
+    opens_ringed = False
 
     def __init__(self, n: int = 0, given: Data | None = None, sample: Data | None = None) -> None:
         """`sample` fixes the rows of the real points, and the random points."""
@@ -51,7 +52,7 @@ class HopkinsView(Editor):
         return X, np.zeros(self.n, dtype=int)
 
     def load(self) -> None:
-        self.seed = 1
+        self.seed = 8
         self.restructure()
 
     def restructure(self) -> None:
@@ -79,7 +80,7 @@ class HopkinsView(Editor):
         if self.cross is None:
             super().press(pixel)
         else:
-            self.grip = self.random[self.cross] - self.frame.data(pixel)
+            self.ringed, self.grip = True, self.random[self.cross] - self.frame.data(pixel)
 
     def click(self, pixel: np.ndarray) -> None:
         if self.grip is not None and self.tool == "move":
@@ -91,6 +92,7 @@ class HopkinsView(Editor):
             self.real = [*self.real[1:], self.selected]
 
     def key(self, key: str, shift: bool) -> None:
+        self.ringed = True
         if key == "Enter":
             self.choose()
         elif key in ("x", "X") and not self.sample:
@@ -100,9 +102,8 @@ class HopkinsView(Editor):
         else:
             self.cross = None
 
-    def instructions(self) -> str:
-        extra = "" if self.sample else " " + _("X takes a cross; Enter samples the point.")
-        return super().instructions() + extra
+    def more_keys(self) -> list[str]:
+        return [] if self.sample else [_("X: next cross"), _("Enter: sample the point")]
 
     @property
     def held(self) -> np.ndarray:
@@ -162,19 +163,21 @@ class HopkinsView(Editor):
         return self.spread[1]
 
     def draw_scale(self, scene: Scene, H: float) -> None:
-        frame = Frame((465, 208, 825, 388))
+        frame = Frame((465, 288 if self.given else 208, 825, 388))
         frame.draw(scene, "" if self.given else _("H in {n} other draws", n=DRAWS), x="H")
         if not self.given:
             counts, edges = np.histogram(self.draws(), 40, (0, 1))
             heights = 0.8 * counts / max(counts.max(), DRAWS / 5)
             bars = np.column_stack([edges[:-1], 0 * heights, edges[1:], heights])[counts > 0]
             scene.boxes(frame.pixels(bars), fill=color(2), stroke="paper")
-        scene.text(471, 220, _("evenly spaced"), "left", size=13, color="muted")
-        scene.text(645, 220, _("random"), size=13, color="muted")
-        scene.text(819, 220, _("clustered"), "right", size=13, color="muted")
-        scene.lines(frame.pixels((0.5, 0, 0.5, 0.85)), "muted", dashed=True)
-        scene.lines(frame.pixels((H, 0, H, 0.85)), width=2.5)
-        scene.points(frame.pixels((H, 0.85)), "v", 11, fill="ink")
+        y = frame.box[1] + 12
+        scene.text(471, y, _("evenly spaced"), "left", size=13, color="muted")
+        scene.text(645, y, _("random"), size=13, color="muted")
+        scene.text(819, y, _("clustered"), "right", size=13, color="muted")
+        middle, x = frame.upright(0.5)[0], frame.upright(H)[0]
+        scene.lines((middle, y + 12, middle, 388), "muted", dashed=True)
+        scene.lines((x, y + 16, x, 388), width=2.5)
+        scene.points((x, y + 16), "v", 11, fill="ink")
 
 
 def terms(values: np.ndarray, most: int = 4) -> str:

@@ -12,7 +12,7 @@ from ..scene import Scene, number, subscript
 CENTERS = [(2.2, 6.9), (7.6, 7.4), (5.6, 2.1)]
 TWELVE = [
     *[(3.6, 6.0), (1.0, 6.3), (1.5, 8.5), (3.1, 8.3)],
-    *[(6.6, 8.8), (8.6, 8.6), (9.0, 6.6), (7.3, 6.5)],
+    *[(6.6, 8.8), (8.6, 8.6), (8.8, 6.0), (7.0, 7.1)],
     *[(4.1, 1.0), (5.2, 2.9), (7.4, 2.6), (6.6, 0.8)],
 ]
 COLUMNS = 4  # the most clusters that the table has room for
@@ -66,7 +66,7 @@ class SilhouetteView(Editor):
             if c in (own, nearest):
                 scene.lines(lines, color(c), width=width, dashed=bool(c != own))
             else:
-                scene.lines(lines, color(c), width=width / 2, dashed=True, opacity=0.5)
+                scene.lines(lines, color(c), width=width / 2, dashed=True, opacity=0.75)
 
     def draw_row(self, scene: Scene, result: metrics.Silhouette) -> None:
         """The point's row of the lecture's table, and the formula with its numbers."""
@@ -81,8 +81,12 @@ class SilhouetteView(Editor):
         row = {"i": str(i), "a": a, **others, "b": b, "s": s}
         scene.table((455, 2, 830, 56), [list(row), list(row.values())])
         for y, c, text in [
-            (77, own, _("a: mean distance within its cluster, {c}", c=own)),
-            (98, result.neighbor[i], _("b: to the nearest other, {c}", c=result.neighbor[i])),
+            (77, own, _("a: mean distance within cluster {c}", c=own)),
+            (
+                98,
+                result.neighbor[i],
+                _("b: mean distance to cluster {c}, the nearest", c=result.neighbor[i]),
+            ),
         ]:
             scene.lines((458, y, 484, y), color(c), width=2.2, dashed=bool(c != own))
             scene.text(494, y, text, "left")

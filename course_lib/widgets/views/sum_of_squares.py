@@ -16,12 +16,12 @@ from ..scatter import color, marker
 from ..scene import Scene, number
 
 CENTERS = [(2.6, 3.0), (4.6, 7.4), (7.6, 3.6)]
-SSE_COLOR, SSB_COLOR = "ink", "muted"
 
 
 class SumOfSquaresView(Editor):
     title = N_("cohesion and separation")
     help = N_("Drag a point, or drag a centre (large marker) to carry its whole cluster.")
+    opens_ringed = False
 
     def __init__(self, n: int = 0, given: Data | None = None, sse: Callable | None = None) -> None:
         self.sse = sse
@@ -34,7 +34,7 @@ class SumOfSquaresView(Editor):
             self.switch("center", {"mean": N_("Mean"), "median": N_("Median")}, _("Centre"))
 
     def data(self) -> Data:
-        X = datasets.blobs(CENTERS, self.n, spread=0.95, seed=3)[0].clip(0, 10)
+        X = datasets.blobs(CENTERS, self.n, spread=0.9, seed=1262)[0].clip(0, 10)
         return X, self.cluster(X, "kmeans", self["k"])
 
     def recluster(self) -> None:
@@ -68,8 +68,8 @@ class SumOfSquaresView(Editor):
         moved = points + np.clip(to - self.X[self.selected], *room).round(2)
         self.X[members] = self.inside(moved)
 
-    def instructions(self) -> str:
-        return super().instructions() + " " + _("Shift and an arrow carry the cluster.")
+    def more_keys(self) -> list[str]:
+        return [_("Shift+arrows: move the cluster")]
 
     def draw_measure(self, scene: Scene) -> None:
         result = self.measure()
@@ -89,10 +89,10 @@ class SumOfSquaresView(Editor):
     def draw_scatter(self, scene: Scene, result: metrics.SumOfSquares) -> None:
         centers = dict(zip(result.clusters.tolist(), result.centers, strict=True))
         for c, center in centers.items():
-            scene.lines(self.segments(center, self.X[self.labels == c]), color(c), opacity=0.6)
-        scene.lines(self.segments(result.mean, result.centers), SSB_COLOR, width=3, dashed=True)
+            scene.lines(self.segments(center, self.X[self.labels == c]), color(c), opacity=0.8)
+        scene.lines(self.segments(result.mean, result.centers), "muted", width=3, dashed=True)
         self.draw_points(scene)
-        scene.points(self.frame.pixels(result.mean), "*", 20, fill="ink", stroke="paper")
+        scene.points(self.frame.pixels(result.mean), "*", 16, fill="ink", stroke="paper")
         for c, center in centers.items():
             at = self.frame.pixels(center)
             scene.points(at, marker(c), 19, fill=color(c), stroke="ink", width=2)
@@ -101,17 +101,27 @@ class SumOfSquaresView(Editor):
         """SSE and SSB end to end, over a bracket as long as TSS."""
         total = result.sse + result.ssb
         frame = Frame((455, 28, 830, 68), (0, max(total, result.tss)))
-        scene.boxes(frame.pixels((0, 0, result.sse, 1)), fill=SSE_COLOR)
-        scene.boxes(frame.pixels((result.sse, 0, total, 1)), fill=SSB_COLOR, opacity=0.45)
-        scene.text(455, 15, f"SSE = {number(result.sse, 1)}", "left", bold=True)
-        scene.text(830, 15, f"SSB = {number(result.ssb, 1)}", "right", bold=True)
+        start = 0
+        for parts, opacity in [(result.cluster_sse, 1), (result.cluster_ssb, 0.4)]:
+            for c, part in zip(result.clusters, parts, strict=True):
+                box = frame.pixels((start, 0, start + part, 1))
+                scene.boxes(box, fill=color(c), opacity=opacity)
+                start += part
+        halves = frame.pixels([(0, 0, result.sse, 1), (result.sse, 0, total, 1)])
+        scene.boxes(halves, stroke="ink", width=2)
+        scene.text(
+            455, 15, _("SSE (solid) = {value}", value=number(result.sse, 1)), "left", bold=True
+        )
+        scene.text(
+            830, 15, _("SSB (pale) = {value}", value=number(result.ssb, 1)), "right", bold=True
+        )
         end = frame.upright(result.tss)[0]
         scene.lines([(455, 80, end, 80), (455, 72, 455, 88), (end, 72, end, 88)], width=2)
         scene.text((455 + end) / 2, 95, f"TSS = {number(result.tss, 1)}", bold=True)
         scene.lines((458, 125, 484, 125), "ink")
         scene.text(494, 125, _("SSE: from each point to its centre"), "left")
-        scene.lines((458, 146, 484, 146), SSB_COLOR, width=3, dashed=True)
-        scene.text(494, 146, _("SSB: from each centre to the overall mean (★)"), "left")
+        scene.lines((458, 146, 484, 146), "muted", width=3, dashed=True)
+        scene.text(494, 146, _("SSB: from each centre to the mean of all (★)"), "left")
 
     def draw_table(self, scene: Scene, result: metrics.SumOfSquares) -> None:
         parts = result.clusters, result.sizes, result.cluster_sse, result.cluster_ssb

@@ -42,7 +42,7 @@ class Trial:
     def draw(self, scene: Scene, box: Box, title: str) -> None:
         frame = Frame.around(self.X, box)
         frame.draw(scene, title)
-        draw_clusters(scene, frame.pixels(self.X), self.labels, 6)
+        draw_clusters(scene, frame.pixels(self.X), self.labels, 5.5)
         caption = f"k = {self.k}" + (_(", noise: {n}", n=self.n_noise) if self.n_noise else "")
         scene.text((box[0] + box[2]) / 2, box[3] + 12, caption, size=13, color="muted")
 

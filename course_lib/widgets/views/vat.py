@@ -10,6 +10,8 @@ from ..frame import Frame
 from ..scatter import SHAPE_NAMES, color
 from ..scene import Scene, number
 
+CENTERS = [(2.2, 2.4), (3.4, 7.6), (7.9, 4.2)]
+SHAPE_POINTS = 120  # Rings and moons fall apart with fewer.
 MATRIX = (470, 28, 830, 388)
 TREE, NEWEST, LIT = color(0), color(1), color(2)
 
@@ -18,19 +20,34 @@ class VatView(Editor):
     title = N_("VAT, step by step")
     help = N_("Step or play through the ordering. Point at the matrix to light up a block.")
     tools = ("move", "add", "delete")
+    opens_ringed = False
 
     def add_controls(self) -> None:
         if not self.given:
-            self.menu("data", _("Data"), SHAPE_NAMES, "round", self.load)
+            self.menu(
+                "data",
+                _("Data"),
+                {"groups": N_("Three groups")} | SHAPE_NAMES,
+                "groups",
+                self.finish,
+            )
             self.slider("step", _("Step"), self.n // 2, (1, self.n))
-            play = ipywidgets.Play(self.n // 2, min=1, max=self.n, interval=200, show_repeat=False)
+            play = ipywidgets.Play(self.n // 2, min=1, max=self.n, interval=300, show_repeat=False)
             ipywidgets.jslink((self.controls["step"], "value"), (play, "value"))
             self.controls["play"] = play
         self.switch("method", {"vat": "VAT", "ivat": "iVAT"})
 
     def data(self) -> Data:
-        X = datasets.shape(self["data"], self.n)[0]
-        return np.random.RandomState(0).permutation(X), np.zeros(self.n, dtype=int)
+        if self["data"] == "groups":
+            X = datasets.blobs(CENTERS, self.n, spread=0.85, seed=408)[0].clip(0, 10)
+        else:
+            X = datasets.shape(self["data"], max(self.n, SHAPE_POINTS))[0]
+        return np.random.RandomState(0).permutation(X), np.zeros(len(X), dtype=int)
+
+    def finish(self) -> None:
+        """Show new data with its ordering complete."""
+        self.load()
+        self.controls["step"].value = self.controls["step"].max
 
     def load(self) -> None:
         super().load()
@@ -38,6 +55,7 @@ class VatView(Editor):
 
     def reset(self) -> None:
         if not self.given:
+            self.controls["play"].playing = False
             self.controls["step"].max = self.n
         super().reset()
 
@@ -105,7 +123,7 @@ class VatView(Editor):
         scene.zone(MATRIX, hover=True)
         if step < n:
             waiting = cells.pixels([(step, 0, n, n), (0, step, step, n)])
-            scene.boxes(waiting, fill="paper", opacity=0.7)
+            scene.boxes(waiting, fill="#ffffff", opacity=0.65)
             scene.boxes(cells.pixels((0, 0, step, step)), stroke=TREE, width=2)
             scene.boxes(cells.pixels((0, step - 1, step, step)), stroke=NEWEST, width=2)
         if self["method"] == "vat":
