@@ -81,14 +81,15 @@ class Numbers(Exercise):
         self, given: np.ndarray, right: np.ndarray, attempt: Attempt
     ) -> Mistake | None:
         """The mistake that gives this answer or, failing that, all of its wrong entries."""
-        fits = [
-            (mistake, agree(given, self._run(mistake.method, **attempt.data), self.tolerance))
-            for mistake in self.mistakes
-        ]
-        whole = [mistake for mistake, fit in fits if fit.all()]
-        # Whole numbers, such as an order or a 0/1 matrix, agree in part by chance.
-        in_part = [m for m, fit in fits if fit.shape == right.shape and (fit | right).all()]
-        return next(iter(whole + (in_part if self.tolerance else [])), None)
+        # Whole numbers, such as an order or a 0/1 matrix, would agree in part by chance.
+        in_part = self.tolerance > 0 and same_shape(given, right)
+        fitting = []
+        for mistake in self.mistakes:
+            wrong = self._run(mistake.method, **attempt.data)
+            fit = agree(given, wrong, self.tolerance)
+            if fit.all() or (in_part and fit.shape == right.shape and (fit | right).all()):
+                fitting.append((np.abs(given.reshape(wrong.shape) - wrong).max(), mistake))
+        return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
     def _first_wrong(self, given: np.ndarray, right: np.ndarray) -> str:
         if right.size == 1:

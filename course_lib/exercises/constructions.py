@@ -33,8 +33,13 @@ class Construction(Exercise):
             if rule.method(given, **attempt.data):
                 return Verdict("wrong", _(rule.message), rule.id)
         try:
-            value = self.measure(given, **attempt.data)
+            value = float(self.measure(given, **attempt.data))
         except ValueError as error:  # The measure says why it is undefined here.
             return Verdict("wrong", str(error))
         reached = np.isfinite(value) and self.goal(round(value, 9))
-        return Verdict("right" if reached else "wrong", _(self.reading, value=f"{value:.3f}"))
+        return Verdict("right" if reached else "wrong", _(self.reading, value=round(value, 3)))
+
+
+def rows_changed(given: np.ndarray, start: np.ndarray) -> int:
+    """How many points or labels differ from the starting ones, beyond a widget's rounding."""
+    return int((np.abs(given - start) > 0.006).reshape(len(start), -1).any(axis=1).sum())

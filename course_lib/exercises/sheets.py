@@ -48,6 +48,7 @@ class Sheet:
                 verdict = exercise.judge(attempt)
         except Slip as slip:
             verdict = slip.verdict
+        self.verdicts.pop(exercise_id, None)  # The latest goes last.
         self.verdicts[exercise_id] = verdict
         return verdict
 

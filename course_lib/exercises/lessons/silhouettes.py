@@ -1,0 +1,449 @@
+"""Lesson 05: the silhouette."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...i18n import N_, _
+from ...metrics import distance_matrix, silhouette, sum_of_squares
+from ..choices import Choice
+from ..computed import Numbers
+from ..constructions import Construction, rows_changed
+from ..functions import Case, Function
+from ..model import Drill, Mistake
+from ..variants import Data, Dice, Problem, apart
+
+LESSON = "05_silhouette"
+
+NINE: Data = {
+    "X": np.array([[2, 5], [3, 4], [4, 6], [8, 3], [9, 2], [10, 5], [6, 10], [7, 8], [8, 9]]),
+    "labels": np.array([0, 0, 0, 1, 1, 1, 2, 2, 2]),
+}
+TWO_GROUPS: Data = {
+    "X": np.array([[1, 4], [2, 6], [2, 3], [3, 5], [7, 5], [8, 7], [8, 3], [9, 5]]),
+    "labels": np.array([0, 0, 0, 0, 1, 1, 1, 1]),
+}
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Every point's steps, by the lecture's method or with one thing done differently."""
+
+    a: np.ndarray
+    others: np.ndarray  # The mean distance to each other cluster.
+    pick: Callable[..., np.ndarray] = np.min
+    scale: Callable[..., np.ndarray] = np.maximum
+
+    @property
+    def b(self) -> np.ndarray:
+        return self.pick(self.others, axis=1)
+
+    @property
+    def s(self) -> np.ndarray:
+        return np.where(self.a > 0, (self.b - self.a) / self.scale(self.a, self.b), 0)
+
+    @property
+    def mean(self) -> float:
+        return float(self.s.mean())
+
+
+def _split(to_clusters: np.ndarray, labels: np.ndarray, **changes: Any) -> Steps:
+    own = labels[:, None] == np.unique(labels)
+    return Steps(to_clusters[own], to_clusters[~own].reshape(len(labels), -1), **changes)
+
+
+def lecture(X: np.ndarray, labels: np.ndarray, metric: str = "euclidean", **changes: Any) -> Steps:
+    return _split(silhouette(X, labels, metric=metric).to_clusters, labels, **changes)
+
+
+def _counting_itself(X: np.ndarray, labels: np.ndarray) -> Steps:
+    right, sizes = lecture(X, labels), (labels[:, None] == labels).sum(axis=1)
+    return Steps(right.a * (sizes - 1) / sizes, right.others)
+
+
+def _to_centroids(X: np.ndarray, labels: np.ndarray) -> Steps:
+    return _split(np.linalg.norm(X[:, None] - sum_of_squares(X, labels).centers, axis=2), labels)
+
+
+def _to_nearest_points(X: np.ndarray, labels: np.ndarray) -> Steps:
+    D = distance_matrix(X)
+    nearest = np.column_stack([D[:, labels == c].min(axis=1) for c in np.unique(labels)])
+    return Steps(lecture(X, labels).a, _split(nearest, labels).others)
+
+
+WRONG_WAYS: dict[str, tuple[str, Callable[..., Steps]]] = {
+    "silhouette_counts_itself": (
+        N_(
+            "You counted the point itself in a. Its distance to itself is 0 and says nothing about "
+            "the cluster: average over the other members only."
+        ),
+        _counting_itself,
+    ),
+    "silhouette_farthest": (
+        N_(
+            "You took the farthest cluster for b. The rival that matters is the nearest one: "
+            "it is where the point would go if it had to move."
+        ),
+        lambda X, labels: lecture(X, labels, pick=np.max),
+    ),
+    "silhouette_mean_of_others": (
+        N_(
+            "You averaged the other clusters for b. A far cluster would then hide a close rival: "
+            "take the mean distance to each one, and keep only the smallest."
+        ),
+        lambda X, labels: lecture(X, labels, pick=np.mean),
+    ),
+    "silhouette_centroids": (
+        N_(
+            "You measured to centroids. The silhouette uses no centres: it averages distances "
+            "to points, which is not the same as the distance to their average."
+        ),
+        _to_centroids,
+    ),
+    "silhouette_nearest_point": (
+        N_(
+            "You measured to the nearest point of another cluster. b compares the point with "
+            "whole clusters: average its distances to all the members of each."
+        ),
+        _to_nearest_points,
+    ),
+    "silhouette_squared": (
+        N_("Your distances are squared, as in SSE. The silhouette needs the square root taken."),
+        lambda X, labels: lecture(distance_matrix(X) ** 2, labels, "precomputed"),
+    ),
+    "silhouette_manhattan": (
+        N_(
+            "You added the differences in each coordinate, which is the Manhattan distance. "
+            "Here distance is Euclidean: the length of the straight line."
+        ),
+        lambda X, labels: lecture(X, labels, "manhattan"),
+    ),
+    "silhouette_divides_by_sum": (
+        N_("You divided by a + b. The gap b − a is measured against the larger of the two alone."),
+        lambda X, labels: lecture(X, labels, scale=np.add),
+    ),
+    "silhouette_sign": (
+        N_("The sign is reversed. s is positive when the rival cluster is the farther one."),
+        lambda X, labels: lecture(X, labels, scale=lambda a, b: -np.maximum(a, b)),
+    ),
+    "silhouette_label_as_coordinate": (
+        N_(
+            "The cluster column went into the distances as one more coordinate. "
+            "Labels are names: only x and y say where a point is."
+        ),
+        lambda X, labels: lecture(np.column_stack([X, labels]), labels),
+    ),
+}
+IN_A = ("counts_itself", "centroids", "squared", "manhattan")
+IN_OTHERS = ("centroids", "nearest_point", "squared", "manhattan")
+IN_B = ("farthest", "mean_of_others", *IN_OTHERS)
+IN_S = ("counts_itself", *IN_B, "divides_by_sum", "sign")
+
+
+def _step(name: str, way: Callable[..., Steps] = lecture) -> Callable[..., Any]:
+    """One step of a method: for point `i` if there is one, and otherwise for every point."""
+
+    def method(X: np.ndarray, labels: np.ndarray, i: int | None = None) -> Any:
+        values = getattr(way(X, labels), name)
+        return values if i is None else values[i]
+
+    return method
+
+
+def _mistakes(step: str, *ways: str) -> list[Mistake]:
+    ids = [f"silhouette_{way}" for way in ways]
+    return [Mistake(id, WRONG_WAYS[id][0], _step(step, WRONG_WAYS[id][1])) for id in ids]
+
+
+def _s_from(a: np.ndarray, b: np.ndarray, **_data: Any) -> np.ndarray:
+    return (b - a) / np.maximum(a, b)
+
+
+def _draw(dice: Dice) -> Data | None:
+    """Seven points in three clusters on a 10 × 10 grid; point 0 has two companions."""
+    labels = np.array([0, 0, 0, 1, 1, 2, 2])
+    X = dice.integers(2, 8, 3, 2)[labels] + dice.integers(-2, 2, 7, 2)
+    # Off point 0's row and column, Euclidean and Manhattan distances differ.
+    if len(set(map(tuple, X))) < len(X) or np.sum(X[1:] == X[0]) > 1:
+        return None
+    right = lecture(X, labels)
+    if abs(right.s[0]) < 0.15 or np.ptp(right.others[0]) < 1:
+        return None
+    wrong = {name: WRONG_WAYS[f"silhouette_{name}"][1](X, labels) for name in IN_S}
+    for step, names in {"a": IN_A, "b": IN_B, "s": IN_S}.items():
+        value = getattr(right, step)[0]
+        if not all(apart(0.03, value, getattr(wrong[name], step)[0]) for name in names):
+            return None
+    return {"X": X, "labels": labels, "i": 0}
+
+
+OWN = Problem("silhouette_own", _draw)
+
+
+def _cases(dice: Dice) -> list[Case]:
+    """Small cases first; then labels with gaps, misplaced points, twins and a lone point."""
+    cases: list[Case] = []
+    for sizes, columns in [((2, 2), 1), ((3, 2), 2), ((2, 2, 2), 2), ((4, 3, 5, 2), 3)]:
+        labels = 3 * dice.labels(*sizes) + 1 if columns == 3 else dice.labels(*sizes)
+        X = np.column_stack([dice.shuffled(range(2 * len(labels))) for _ in range(columns)])
+        cases += [(1.0 * X[: len(labels)], labels, i) for i in range(0, len(labels), 2)]
+    X = dice.uniform(0, 1, 8, 2)
+    X[1] = X[0]
+    labels = np.array([0, 0, 0, 1, 1, 1, 1, 2])
+    return [*cases, (X, labels, 0), (X, labels, 3), (X, labels, 7)]
+
+
+def _lone_point_scores_one(X: np.ndarray, labels: np.ndarray, i: int) -> float:
+    return 1 if np.sum(labels == labels[i]) == 1 else silhouette(X, labels).samples[i]
+
+
+def _worked(X: np.ndarray, labels: np.ndarray, i: int) -> str:
+    D, right = distance_matrix(X)[i], lecture(X, labels)
+    a, b, s = right.a[i], right.b[i], right.s[i]
+
+    def mean(cluster: int) -> str:
+        terms = [f"{D[j]:.3f}" for j in np.flatnonzero(labels == cluster) if j != i]
+        return rf"\frac{{{' + '.join(terms)}}}{{{len(terms)}}}"
+
+    others = zip(np.setdiff1d(labels, labels[i]), right.others[i], strict=True)
+    roots = [
+        rf"- $d({i},{j}) = \sqrt{{{dx}^2 + {dy}^2}} = {D[j]:.3f}$"
+        for j, (dx, dy) in enumerate(np.abs(X - X[i]))
+        if j != i
+    ]
+    lines = [
+        _("**1.** The distance from point {i} to each of the others:", i=i),
+        "\n".join(roots),
+        _("**2.** Cohesion: the mean distance to the other members of its own cluster."),
+        f"$$a_{i} = {mean(labels[i])} = {a:.3f}$$",
+        _("**3.** Separation: the mean distance to each other cluster, and the smallest of them."),
+        *(f"$$b_{{{i}{cluster}}} = {mean(cluster)} = {value:.3f}$$" for cluster, value in others),
+        rf"$$b_{i} = \min_j b_{{{i}j}} = {b:.3f}$$",
+        _("**4.** The gap between them, as a fraction of the larger."),
+        rf"$$s_{i} = \frac{{{b:.3f} - {a:.3f}}}{{{max(a, b):.3f}}} = {s:.3f}$$",
+    ]
+    return "\n\n".join(lines)
+
+
+A_HINTS = (
+    N_("a says how far a point is, on average, from the other members of its own cluster."),
+    N_("In a cluster of three, each point has two companions: add two distances and halve."),
+)
+B_HINTS = (
+    N_(
+        "b is the mean distance to the nearest rival: the best cluster that is not the point's own."
+    ),
+    N_("There is one mean distance for each other cluster. Keep the smallest."),
+)
+S_HINTS = (
+    N_("s compares the distance to the rival, b, with the distance to the own cluster, a."),
+    N_("Subtract a from b, and divide by whichever of the two is larger."),
+)
+POINT = N_("point {i}")
+
+OWN_STEPS = {
+    "a": Numbers(
+        id="silhouette_own_a",
+        lesson=LESSON,
+        title=N_("Your own points: a"),
+        data=OWN,
+        solve=_step("a"),
+        mistakes=_mistakes("a", *IN_A),
+        tolerance=0.015,
+        hints=(*A_HINTS, N_("Start with d(0, 1) = √((x₀ − x₁)² + (y₀ − y₁)²).")),
+    ),
+    "b": Numbers(
+        id="silhouette_own_b",
+        lesson=LESSON,
+        title=N_("Your own points: b"),
+        data=OWN,
+        solve=_step("b"),
+        mistakes=_mistakes("b", *IN_B),
+        tolerance=0.015,
+        hints=(*B_HINTS, N_("The mean distance to cluster 1 is (d(0, 3) + d(0, 4)) / 2.")),
+    ),
+    "s": Numbers(
+        id="silhouette_own_s",
+        lesson=LESSON,
+        title=N_("Your own points: s"),
+        data=OWN,
+        solve=_step("s"),
+        mistakes=_mistakes("s", *IN_S),
+        needs=("silhouette_own_a", "silhouette_own_b"),
+        carry=_s_from,
+        hints=(*S_HINTS, N_("Write down b − a first, with its sign: s may be negative.")),
+    ),
+}
+
+DRILL = Drill(
+    measure="silhouette",
+    question=N_("Find a, b and the silhouette s of point `i`, with Euclidean distance."),
+    steps=OWN_STEPS,
+    worked=_worked,
+)
+
+EXERCISES = [
+    Numbers(
+        id="silhouette_a",
+        lesson=LESSON,
+        title=N_("Cohesion: a for each point"),
+        data=NINE,
+        solve=_step("a"),
+        mistakes=_mistakes("a", *IN_A),
+        tolerance=0.015,
+        entry=POINT,
+        hints=(*A_HINTS, N_("For point 0, read d(0, 1) and d(0, 2) in the matrix's first row.")),
+    ),
+    Numbers(
+        id="silhouette_to_others",
+        lesson=LESSON,
+        title=N_("The mean distance to each other cluster"),
+        data=NINE,
+        solve=_step("others"),
+        mistakes=_mistakes("others", *IN_OTHERS),
+        tolerance=0.015,
+        entry=N_("the pair of point {i}"),
+        closest=lambda given, X, labels: np.take_along_axis(
+            np.sort(lecture(X, labels).others), given.argsort().argsort(), axis=1
+        ),
+        hints=(
+            N_("Each other cluster is a place where the point could have gone. How far is each?"),
+            N_("In the point's row, average the three columns of one cluster, then of the other."),
+            N_("For point 0 and cluster 1, that is (d(0, 3) + d(0, 4) + d(0, 5)) / 3."),
+        ),
+    ),
+    Numbers(
+        id="silhouette_b",
+        lesson=LESSON,
+        title=N_("Separation: b for each point"),
+        data=NINE,
+        solve=_step("b"),
+        mistakes=_mistakes("b", *IN_B),
+        tolerance=0.015,
+        entry=POINT,
+        needs=("silhouette_to_others",),
+        carry=lambda others, **_data: others.min(axis=1),
+        hints=(*B_HINTS, N_("NumPy reduces each row of a table when you pass `axis=1`.")),
+    ),
+    Numbers(
+        id="silhouette_s",
+        lesson=LESSON,
+        title=N_("The silhouette of each point"),
+        data=NINE,
+        solve=_step("s"),
+        mistakes=_mistakes("s", *IN_S),
+        entry=POINT,
+        needs=("silhouette_a", "silhouette_b"),
+        carry=_s_from,
+        hints=(*S_HINTS, N_("`np.maximum` compares two lists entry by entry; `np.max` does not.")),
+    ),
+    Numbers(
+        id="silhouette_lecture",
+        lesson=LESSON,
+        title=N_("The silhouette coefficient"),
+        data=NINE,
+        solve=_step("mean"),
+        mistakes=_mistakes("mean", *IN_S, "label_as_coordinate"),
+        tolerance=0.005,
+        needs=("silhouette_s",),
+        carry=lambda s, **_data: s.mean(),
+        hints=(
+            N_("The coefficient sums up the whole clustering, and every point counts the same."),
+            N_("It is the mean of the nine values of s."),
+            N_("Add the nine values first; the sum lies between 5 and 6."),
+        ),
+    ),
+    Numbers(
+        id="silhouette_library",
+        lesson=LESSON,
+        title=N_("Check it against scikit-learn"),
+        data=NINE,
+        solve=_step("mean"),
+        mistakes=_mistakes("mean", "label_as_coordinate", "manhattan", "squared"),
+        tolerance=0.0001,
+        hints=(
+            N_("scikit-learn takes the coordinates and the labels as two separate arguments."),
+            N_("The table `nine` holds both. Take its columns x and y for the coordinates."),
+            N_('`nine[["x", "y"]]` is a table of two columns; `nine["cluster"]` is one column.'),
+        ),
+    ),
+    *OWN_STEPS.values(),
+    Function(
+        id="silhouette_function",
+        lesson=LESSON,
+        title=N_("Write the silhouette of one point"),
+        arguments=("X", "labels", "i"),
+        cases=_cases,
+        solve=lambda X, labels, i: silhouette(X, labels).samples[i],
+        mistakes=[
+            Mistake(
+                "silhouette_lone_point",
+                N_(
+                    "A point alone in its cluster has no a, so its silhouette is defined as 0. "
+                    "Otherwise, isolating points would be an easy way to score 1."
+                ),
+                _lone_point_scores_one,
+            ),
+            Mistake(
+                "silhouette_divides_by_b",
+                N_(
+                    "You always divide by b. For a misplaced point a is the larger one, and "
+                    "dividing by it is what keeps s from going below −1."
+                ),
+                _step("s", lambda X, labels: lecture(X, labels, scale=lambda a, b: b)),
+            ),
+            *_mistakes("s", *IN_S),
+        ],
+        hints=(
+            N_("Everything comes from one row of distances: from point i to every point."),
+            N_(
+                "Select distances with a mask such as `labels == c`. The own cluster gives a, "
+                "without point i itself; loop over the other values in `np.unique(labels)` for b."
+            ),
+            N_("`np.linalg.norm(X - X[i], axis=1)` is that row of distances."),
+        ),
+    ),
+    Construction(
+        id="silhouette_challenge",
+        lesson=LESSON,
+        title=N_("Challenge: one badly placed point"),
+        data=TWO_GROUPS,
+        edits="X",
+        mistakes=[
+            Mistake(
+                "silhouette_nothing_moved",
+                N_("No point has moved. Drag one, then copy the `points = ...` line again."),
+                lambda points, X, labels: rows_changed(points, X) == 0,
+            ),
+            Mistake(
+                "silhouette_many_moved",
+                N_("More than one point has moved. Press Reset: a single point is enough."),
+                lambda points, X, labels: rows_changed(points, X) > 1,
+            ),
+        ],
+        measure=lambda points, X, labels: silhouette(points, labels).samples[
+            np.abs(points - X).sum(axis=1).argmax()
+        ],
+        goal=lambda s: s < -0.5,
+        reading=N_("The point you moved has s = {value}; the goal is below −0.5."),
+        hints=(
+            N_("s is negative when a is larger than b."),
+            N_("For s below −0.5, a must be more than twice b. Where is b smallest?"),
+            N_("Going far away makes both a and b large. Try the middle of the other cluster."),
+        ),
+    ),
+    Choice(
+        id="silhouette_reading",
+        lesson=LESSON,
+        title=N_("Read three silhouettes"),
+        parts=("P", "Q", "R"),
+        options=("a", "b", "c", "d"),
+        hints=(
+            N_("s depends on the ratio between a and b, and not on how large they are."),
+            N_("Work out s for each point, and see whether it is near 1, near 0 or negative."),
+            N_("For P, begin with b − a and with the larger of the two."),
+        ),
+    ),
+]

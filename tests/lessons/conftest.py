@@ -1,0 +1,106 @@
+"""Helpers for proving the exercises. Each lesson's independent values are in proofs/."""
+
+import ast
+import copy
+import runpy
+from collections import defaultdict
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from course_lib.exercises import EXERCISES, Sheet
+from course_lib.exercises.observe import observe
+
+SWAPS = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.Eq: [ast.NotEq, ast.LtE, ast.GtE],
+    ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+}
+RENAMES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sum": "mean"}
+RENAMES |= {"mean": "sum", "median": "mean", "minimum": "maximum", "maximum": "minimum"}
+
+
+def edits(node):
+    """The (field, new value) pairs that each make one mutant of a node."""
+    if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp):
+        yield from (("op", swap()) for swap in SWAPS.get(type(node.op), []))
+    if isinstance(node, ast.BinOp):
+        yield "right", node.left
+    if isinstance(node, ast.Compare):
+        yield from (("ops", [swap(), *node.ops[1:]]) for swap in SWAPS.get(type(node.ops[0]), []))
+    if isinstance(node, ast.UnaryOp):
+        yield "operand", ast.UnaryOp(node.op, node.operand)
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        yield from (("value", node.value + step) for step in (1, -1))
+    for field in ("id", "attr"):
+        if getattr(node, field, None) in RENAMES:
+            yield field, RENAMES[getattr(node, field)]
+    if isinstance(node, ast.Call) and node.keywords:
+        yield "keywords", node.keywords[1:]
+    if isinstance(node, ast.FunctionDef | ast.For | ast.If):
+        for i in range(len(node.body)):
+            yield "body", [*node.body[:i], ast.Pass(), *node.body[i + 1 :]]
+
+
+@pytest.fixture(scope="session")
+def mutants():
+    def mutate(source):
+        """Each mutant of the source, by the line that changed (`pass # line` for a removed one)."""
+        tree = ast.parse(source)
+        before = ast.unparse(tree).splitlines()
+        for position, node in enumerate(ast.walk(tree)):
+            for field, value in edits(node):
+                twin = copy.deepcopy(tree)
+                setattr(list(ast.walk(twin))[position], field, value)
+                code = ast.unparse(twin)
+                pairs = zip(before, code.splitlines(), strict=False)
+                for old, new in [(a.strip(), b.strip()) for a, b in pairs if a != b][:1]:
+                    yield (f"pass # {old}" if new == "pass" else new), code
+
+    return mutate
+
+
+@pytest.fixture(scope="session")
+def proofs():
+    """The dictionaries of every file in proofs/, merged by name."""
+    merged = defaultdict(dict)
+    for path in Path(__file__).parent.glob("proofs/*.py"):
+        names = runpy.run_path(str(path))
+        for name in ("RIGHT", "BY_HAND", "PINNED", "BROKEN", "EQUIVALENT"):
+            merged[name].update(names.get(name, {}))
+    return merged
+
+
+@pytest.fixture(scope="session")
+def master_cells(kit):
+    """The source of the English masters' nbgrader cells, by lesson and grade id."""
+    return {
+        path.stem: {
+            c.id: c.source for c in nbformat.read(path, 4).cells if "nbgrader" in c.metadata
+        }
+        for path in kit.glob("solutions/en/*.ipynb")
+    }
+
+
+@pytest.fixture(scope="session")
+def judge():
+    def verdict(id, answer, sheet=None, seed=None, key=None, **request):
+        seen = observe(answer, EXERCISES[id].request(seed) | request)
+        return (sheet or Sheet("ana")).judge(id, seen, seed, key)
+
+    return verdict
