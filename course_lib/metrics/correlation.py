@@ -87,8 +87,8 @@ class Similarities(Tally):
     def __init__(self, space: Space, partitions: Sequence[Partition]) -> None:
         self.partitions = partitions
         kept = partitions[0].kept
-        some = space.take(kept[:: max(1, len(kept) // 16)]).matrix()
-        self.typical = float(np.sort(some, axis=None)[(some.size + len(some)) // 2])
+        some = space.take(kept[:: max(1, len(kept) // 16)]).tile(slice(1), slice(1, None))[0]
+        self.typical = sorted(some.tolist())[len(some) // 2]
         self.within = [0.0] * len(partitions)
         self.overall = [0.0] * len(partitions)
 

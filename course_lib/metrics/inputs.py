@@ -122,10 +122,14 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
-def as_random(seed: Seed) -> np.random.RandomState:
-    """NumPy's legacy generator: the only one whose stream is the same in every version."""
+def as_random(seed: Seed, stream: int = 0) -> np.random.RandomState:
+    """NumPy's legacy generator: the only one whose stream is the same in every version.
+
+    One seed gives unrelated numbers for each `stream`.
+    """
     if isinstance(seed, np.random.RandomState):
         return seed
-    if seed is not None:
-        seed = whole_number("random_state", seed, 0, 2**32 - 1)
-    return np.random.RandomState(seed)
+    if seed is None:
+        return np.random.RandomState()
+    seed = whole_number("random_state", seed, 0, 2**32 - 1)
+    return np.random.RandomState([seed, stream] if stream else seed)

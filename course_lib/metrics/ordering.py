@@ -65,9 +65,10 @@ def vat(X: Any, *, metric: str = "euclidean", sample: int | None = None) -> Vat:
     [3, 1, 2, 0]
     """
     space, rows, n = _chosen(X, metric, sample)
-    order, edges = _grow_tree(space.matrix())
+    order, edges, matrix = _grow_tree(space)
     ordered = space.take(order)
-    return Vat(rows[order], edges, ordered.matrix(), "VAT", n, ordered)
+    # Measuring again in the new order needs no second matrix, and is as fast as shuffling it.
+    return Vat(rows[order], edges, ordered.matrix(out=matrix), "VAT", n, ordered)
 
 
 def ivat(X: Any, *, metric: str = "euclidean", sample: int | None = None) -> Vat:
@@ -81,14 +82,8 @@ def ivat(X: Any, *, metric: str = "euclidean", sample: int | None = None) -> Vat
     [0.0, 2.0, 9.0, 9.0]
     """
     space, rows, n = _chosen(X, metric, sample)
-    matrix = space.matrix()
-    order, edges = _grow_tree(matrix)
-    # In VAT's order, that hop is the longest of the edges between the two positions.
-    np.fill_diagonal(matrix, 0)
-    for i in range(1, len(order)):
-        np.maximum(matrix[i - 1, :i], edges[i], out=matrix[i, :i])
-    for i in range(len(order) - 1, 0, -1):
-        np.maximum(matrix[i, i:], edges[i], out=matrix[i - 1, i:])
+    order, edges, matrix = _grow_tree(space)
+    _longest_hops(edges, matrix)
     return Vat(rows[order], edges, matrix, "iVAT", n, space.take(order))
 
 
@@ -114,7 +109,7 @@ def _maximin(space: Space, size: int) -> Array:
     landmarks: list[int] = []
     while len(landmarks) < min(size, max(2, size // 10), 50) and nearest.max() > 0:
         row = int(nearest.argmax())
-        distances = space.tile(slice(row, row + 1), slice(None), direct=True)[0]
+        distances = space.tile(slice(row, row + 1), slice(None))[0]
         group[distances < nearest] = len(landmarks)
         np.minimum(nearest, distances, out=nearest)
         landmarks.append(row)
@@ -145,10 +140,14 @@ def _chosen(X: Any, metric: str, sample: int | None) -> tuple[Space, Array, int]
     return space, np.arange(n), n
 
 
-def _grow_tree(D: Array) -> tuple[Array, Array]:
-    """Prim's algorithm: the order in which the points join, and at what distance."""
+def _grow_tree(space: Space) -> tuple[Array, Array, Array]:
+    """Prim's algorithm: the order in which the points join, and at what distance.
+
+    The third value is the n × n array that it worked in, free to be written over.
+    """
+    D, to_distances = space.ranking()
     n = len(D)
-    point = D.argmax() % n
+    point = max(divmod(int(D.argmax()), n))
     order, edges = [point], [0.0]
     gap = np.full(n, np.inf)  # From each point to the tree; -1 once it has joined.
     # Read as unsigned integers, distances keep their order and -1 comes after them all.
@@ -156,7 +155,26 @@ def _grow_tree(D: Array) -> tuple[Array, Array]:
     for _step in range(n - 1):
         gap[point] = -1
         np.minimum(gap, D[point], out=gap)
-        point = rank.argmin()
+        point = int(rank.argmin())
         order.append(point)
-        edges.append(gap[point])
-    return np.array(order), np.array(edges)
+        edges.append(gap.item(point))
+    return np.array(order), to_distances(np.array(edges)), D
+
+
+def _longest_hops(edges: Array, out: Array) -> None:
+    """In VAT's order, the hop between positions i < j is the longest of edges[i + 1 : j + 1].
+
+    Every path from the first half to the second crosses the middle, so those hops are the
+    larger of two running maxima that start there. The two halves are smaller cases.
+    """
+    n, half = len(edges), len(edges) // 2
+    if n <= 80:
+        upper = np.maximum.accumulate(edges * ~np.tri(n, dtype=bool), axis=1)
+        np.add(upper, upper.T, out=out)
+        return
+    before = np.maximum.accumulate(edges[half:0:-1])[::-1].copy()
+    after = np.maximum.accumulate(edges[half:])
+    np.maximum(before[:, None], after, out=out[:half, half:])
+    np.maximum(after[:, None], before, out=out[half:, :half])
+    _longest_hops(edges[:half], out[:half, :half])
+    _longest_hops(edges[half:], out[half:, half:])

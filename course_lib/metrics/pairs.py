@@ -15,13 +15,13 @@ from .inputs import Array
 from .partition import Partition
 from .workers import Progress, results_of
 
-TILE = 320  # Points along each side of a tile.
-THREADS_FROM = 1500  # Fewer points are done before threads would pay off.
 MIRROR_LIMIT = 16_000_000  # Sums (128 MB) that may be held in order to visit only one triangle.
 
 
 class Tally:
     """What a measure takes from the pass."""
+
+    total = 0.0
 
     def values(self, distances: Array, diagonal: bool) -> tuple[Array, float]:
         """The numbers to add up for a tile, and any one number to total over all tiles."""
@@ -30,8 +30,6 @@ class Tally:
     def record(self, which: int, points: Array, sums: Array) -> None:
         """Receive, for partition `which`, the sums from these points to each of its clusters."""
         raise NotImplementedError
-
-    total = 0.0
 
 
 def visit_pairs(
@@ -52,7 +50,7 @@ def visit_pairs(
 
 def _membership(codes: Array) -> tuple[Array, Array]:
     """The clusters met by a run of points, and a 0/1 matrix of points by those clusters."""
-    clusters = np.unique(codes)
+    clusters = np.bincount(codes.ravel()).nonzero()[0]
     return clusters, (codes[:, :, None] == clusters).any(axis=0).astype(float)
 
 
@@ -60,8 +58,7 @@ def _strips(
     space: Space, codes: Array, k: int, tallies: Sequence[Tally], progress: Progress
 ) -> Iterator[tuple[slice, Array]]:
     """Each run of points with its finished sums, an array of tallies × points × clusters."""
-    n = len(space)
-    runs = [slice(start, min(start + TILE, n)) for start in range(0, n, TILE)]
+    n, runs = len(space), space.runs()
     members = [_membership(codes[:, run]) for run in runs]
     # A tile also serves its mirror image, if there is room to hold those sums until their turn.
     mirror = len(tallies) * n * k <= MIRROR_LIMIT
@@ -84,7 +81,7 @@ def _strips(
         return sums, later, totals
 
     held = np.zeros((len(tallies), k, n if mirror else 0))
-    with results_of(strip, range(len(runs)), threaded=n >= THREADS_FROM) as strips:
+    with results_of(strip, range(len(runs)), n) as strips:
         for rows, (own, _), (sums, later, totals) in zip(runs, members, strips, strict=True):
             if mirror:
                 sums += held[:, :, rows]

@@ -137,7 +137,9 @@ def hopkins_test(X: Any, p: int | None = None, *, random_state: Seed = None) -> 
     real, random = _draw(unit.shape, p, random_state)
     u, w, *_rows = _nearest(unit, real, random, norm=np.inf, period=1.0)
     H = _ratio(u, w, power=unit.shape[1])
-    return HopkinsTest(H, float(betainc(p, p, 1 - H)), p)
+    # Sampled points share neighbours, so they count for fewer; the third was set by simulation.
+    independent = p / (1 + p / n / 3)
+    return HopkinsTest(H, float(betainc(independent, independent, 1 - H)), p)
 
 
 def _as_spread_points(X: Any) -> Array:
@@ -171,7 +173,8 @@ def _sample_size(p: int | None, n: int) -> int:
 
 def _draw(shape: tuple[int, ...], p: int, seed: Seed) -> tuple[Array, Array]:
     """p row numbers, and p random points in the unit cube."""
-    rng = as_random(seed)
+    # Data made from the same seed would otherwise come back as the "random" points, with w = 0.
+    rng = as_random(seed, stream=1)
     rows = rng.choice(shape[0], p, replace=False)
     return rows, rng.random_sample((p, shape[1]))
 

@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 Progress = Callable[[float], object] | None  # Called with the fraction done, from 0 to 1.
 
+LARGE = 1000  # Work on fewer points is over before threads would pay off.
 MOST_THREADS = 4  # More would only queue for the interpreter's lock.
 
 
@@ -20,9 +21,12 @@ def _blas() -> Any:
 
 
 @contextmanager
-def results_of(work: Callable[[Any], Any], jobs: Sequence[Any], threaded: bool) -> Iterator[Any]:
-    """The results of `work` on each job, in order. Ctrl-C drops the jobs not yet begun."""
-    if not threaded:
+def results_of(work: Callable[[Any], Any], jobs: Sequence[Any], n: int) -> Iterator[Any]:
+    """The results of `work` on each job, in order, for a task on `n` points.
+
+    Ctrl-C, or any error, drops the jobs not yet begun.
+    """
+    if n < LARGE:
         yield map(work, jobs)
         return
     with _blas().limit(limits=1):  # Our threads replace those of the matrix library.

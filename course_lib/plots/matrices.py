@@ -55,7 +55,7 @@ def plot_vat(
         if result.sampled:
             title += "\n" + _("maximin sample of {m} of {n} points", m=m, n=result.n)
     with drawing(ax, title, SIZE) as ax:
-        scale = _("distance") if result.method == "VAT" else _("longest hop on the path")
+        scale = _("distance") if result.method == "VAT" else _("longest hop")
         step = -(-m // DRAWN_ROWS)
         _image(ax, result.matrix[::step, ::step], m, scale, False, annotate)
         if m <= NAMED_ROWS:

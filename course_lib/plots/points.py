@@ -147,9 +147,9 @@ def plane(ax: "Axes", points: Array, columns: Any = None) -> Callable[[Array], A
         ax.set(xlabel=names[0], yticks=[], ylim=(-1, 1))
         ax.spines["left"].set_visible(False)
         return lambda P: np.column_stack([P, np.zeros(len(P))])
-    ax.set_aspect("equal", adjustable="datalim")
     if d == 2:
         ax.set(xlabel=names[0], ylabel=names[1])
+        _same_scale(ax, points)
         return lambda P: P
     mean = points.mean(axis=0)
     _u, spread, directions = np.linalg.svd(points - mean, full_matrices=False)
@@ -160,4 +160,20 @@ def plane(ax: "Axes", points: Array, columns: Any = None) -> Callable[[Array], A
     axes *= np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])[:, None]
     x, y = (_("PC{i} ({share:.0%} of variance)", i=i + 1, share=share[i]) for i in (0, 1))
     ax.set(xlabel=x, ylabel=y)
+    _same_scale(ax, (points - mean) @ axes.T)
     return lambda P: (P - mean) @ axes.T
+
+
+def _same_scale(ax: "Axes", flat: Array) -> None:
+    """Give both axes one scale, and widen the shorter range until the plot about fills its place.
+
+    Matplotlib's own way, adjustable="datalim", complains as soon as someone sets a limit.
+    """
+    width, height = inches(ax)
+    shape = np.array([min(width, 1.2 * height), min(height, width)])
+    low, high = flat.min(axis=0), flat.max(axis=0)
+    if high[0] - low[0] > 2 * (high[1] - low[1]):
+        shape = np.array([width, 0.75 * height])
+    reach = shape * (((high - low) / shape).max() or 1) / 2
+    ax.update_datalim([(low + high) / 2 - reach, (low + high) / 2 + reach])
+    ax.set_aspect("equal")

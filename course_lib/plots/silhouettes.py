@@ -49,7 +49,7 @@ def plot_silhouette(
         average = _("average = {score:z.2f}", score=result.score)
         if result.n_noise:
             average += "\n" + _("noise points left out: {n}", n=result.n_noise)
-        line = ax.axvline(result.score, color=INK, linestyle="dashed", lw=1.6, label=average)
+        line = ax.axvline(result.score, color=INK, ls="dashed", gapcolor="white", label=average)
         left = min(-0.1, np.nanmin(result.samples) - 0.05)
         ax.set(xlim=(left, 1), ylim=(n + gap * (len(groups) + 1), 0))
         ax.set(xlabel=_("silhouette of each point, s"), ylabel="cluster", yticks=[])

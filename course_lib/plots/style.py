@@ -1,5 +1,6 @@
 """The look that all plots share, whatever style the notebook has set."""
 
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,8 @@ from ..metrics.inputs import whole_number
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Okabe and Ito's colour-blind-safe colours, with their pale yellow replaced by a wine red.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#882255")
+# Colour-blind-safe: six of Okabe and Ito's and two of Paul Tol's, none too pale or black.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#882255", "#999933")
 # One more marker than colours, so that the first 72 clusters all look different.
 MARKERS = ("o", "s", "^", "D", "v", "P", "*", "<", "h")
 NOISE_COLOR = "#777777"
@@ -62,7 +63,7 @@ def panels(
         columns = 2 if n == 4 else min(n, 3)
     rows = -(-n // whole_number("columns", columns, 1, 100))
     width = min(5.2, 12 / columns)
-    width, height = size or ((6.4, 4.4) if n == 1 else (width, max(0.8 * width, 2.4)))
+    width, height = size or ((6.4, 4.4) if n == 1 else (width, max(min(0.9 * width, 4.2), 2.6)))
     # Made outside the style, which on leaving would undo Jupyter's set-up of the first figure.
     figure = plt.figure(
         figsize=(width * columns, height * rows), dpi=100, facecolor="white", layout="constrained"
@@ -83,8 +84,18 @@ def drawing(
     with _kit_style():
         ax.set_facecolor("white")
         ax.grid(False)
-        ax.set_title(title, color=ax.xaxis.label.get_color())
+        ax.set_title(
+            _wrapped(title, max(24, int(13 * inches(ax)[0]))), color=ax.xaxis.label.get_color()
+        )
         yield ax
+
+
+def _wrapped(title: str, letters: int) -> str:
+    """Break a title that would run into the next panel, but never inside a formula."""
+    if "$" in title:
+        return title
+    lines = title.replace(" = ", "\0").splitlines()
+    return "\n".join(textwrap.fill(line, letters) for line in lines).replace("\0", " = ")
 
 
 def legend_below(ax: "Axes", handles: list[Any]) -> None:

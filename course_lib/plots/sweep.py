@@ -33,9 +33,9 @@ def plot_sweep(
     name = ("SSE", _("Silhouette"), _("Correlation"), "Calinski–Harabasz")[i]
     best = None if measure == "sse" or np.isnan(values).all() else np.nanargmax(values)
     if title is None:
-        title = _("SSE: look for an elbow") if measure == "sse" else name
+        title = "SSE\n" + _("look for an elbow") if measure == "sse" else name
         if best is not None:
-            title = _("{measure}: highest at k = {k}", measure=name, k=result.ks[best])
+            title = name + "\n" + _("highest at k = {k}", k=result.ks[best])
     with drawing(ax, title) as ax:
         ax.plot(result.ks, values, color=color(i), marker=marker(i), linewidth=2, markersize=7)
         if best is not None:
