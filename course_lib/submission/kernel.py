@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from platformdirs import user_cache_path
 
 from ..errors import CourseError
 from ..i18n import N_
+from .helpers import copy_files
 from .notes import Note
 from .reading import entry, valid_text
 
@@ -96,13 +98,16 @@ def launch_plain(folder: Path) -> Process:
 class Kernel:
     """One process, and a watchdog that kills it when it is late or over a limit."""
 
-    def __init__(self, process: Process) -> None:
-        self.process, self.deadline = process, time.monotonic() + START_SECONDS
+    def __init__(self, launch: Launch, files: dict[str, Path]) -> None:
+        self.scratch = tempfile.TemporaryDirectory(prefix="kernel-", ignore_cleanup_errors=True)
+        copy_files(files, Path(self.scratch.name))
+        self.process = launch(Path(self.scratch.name))
+        self.deadline = time.monotonic() + START_SECONDS
         self.cause = Note(N_("the kernel died"))
         self.closing = threading.Event()
         self.watchdog = threading.Thread(target=self._watch, daemon=True)
         self.watchdog.start()
-        if not process.replies.readline():
+        if not self.process.replies.readline():
             self.close()
             raise CourseError("Python could not start a kernel.")
 
@@ -111,12 +116,15 @@ class Kernel:
         try:
             self.process.requests.write(json.dumps(message).encode() + b"\n")
             self.process.requests.flush()
-            return dict(json.loads(self.process.replies.readline(MAX_REPLY)))
-        except (OSError, ValueError, TypeError, RecursionError):
+            reply = json.loads(self.process.replies.readline(MAX_REPLY))
+        except (OSError, ValueError, RecursionError):
+            reply = None
+        self.deadline = float("inf")
+        excess = self.process.excess()
+        if excess or not isinstance(reply, dict):
             self.close()
-            raise Lost(self.cause) from None
-        finally:
-            self.deadline = float("inf")
+            raise Lost(excess or self.cause)
+        return reply
 
     def close(self) -> None:
         self.closing.set()
@@ -124,6 +132,8 @@ class Kernel:
         for stream in (self.process.requests, self.process.replies):
             with suppress(OSError):
                 stream.close()
+        with suppress(RecursionError):  # Folders nested beyond all reason.
+            self.scratch.cleanup()
 
     def _watch(self) -> None:
         while not self.closing.wait(0.05):
@@ -155,8 +165,11 @@ class Reply:
 class Session:
     """A notebook's variables. If a cell kills the kernel, the other cells are run again."""
 
-    def __init__(self, launch: Launch, folder: Path, seconds: float = CELL_SECONDS) -> None:
-        self.launch, self.folder, self.seconds = launch, folder, seconds
+    def __init__(
+        self, launch: Launch, files: dict[str, Path], seconds: float = CELL_SECONDS
+    ) -> None:
+        """Each kernel starts in a scratch folder of its own, with a copy of `files`."""
+        self.launch, self.files, self.seconds = launch, files, seconds
         self.total = max(300, 20 * seconds)
         self.deadline = time.monotonic() + self.total
         self.history: list[tuple[str, float]] = []
@@ -193,7 +206,7 @@ class Session:
         self.kernel = None
 
     def _start(self) -> None:
-        self.kernel = Kernel(self.launch(self.folder))
+        self.kernel = Kernel(self.launch, self.files)
         for position, (source, seconds) in enumerate(self.history):
             self.ask("run", seconds, source=source)
             if self.kernel is None:

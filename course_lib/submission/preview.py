@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from ..errors import CourseError
 from ..exercises.cards import Card
 from ..i18n import LANGUAGES, _, language
 from ..lessons import student_notebooks
-from .helpers import copy_files, files_beside
+from .helpers import files_beside
 from .kernel import OutOfTime, Session, launch_plain
 from .lesson import Lesson, Part
 from .marking import Marking, mark
@@ -49,18 +48,19 @@ def preview(path: Path | None) -> Preview:
     if not lessons:
         raise CourseError(_("This notebook is not one of the course's lessons."))
     match = Match(notebook, lessons[0])
-    with (
-        language(match.lesson.lang),
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as tmp,
-    ):
-        folder = path.parent if path and path.is_file() else Path()
-        nearby = {file.name: file for file in folder.iterdir() if file.is_file()}
-        copy_files(files_beside("notebook", nearby), Path(tmp))
-        with closing(Session(launch_plain, Path(tmp))) as session:
-            try:
-                return _report(match, mark(match, session))
-            except OutOfTime as error:
-                raise CourseError(str(error.args[0])) from None
+    folder = path.parent if path and path.is_file() else Path()
+    nearby = {
+        f.relative_to(folder).as_posix(): f
+        for depth in ("*", "*/*")
+        for f in folder.glob(depth)
+        if f.is_file()
+    }
+    session = Session(launch_plain, files_beside("notebook", nearby))
+    with language(match.lesson.lang), closing(session):
+        try:
+            return _report(match, mark(match, session))
+        except OutOfTime as error:
+            raise CourseError(str(error.args[0])) from None
 
 
 def _notebook(path: Path | None) -> Notebook:

@@ -2,8 +2,7 @@
 
 import logging
 import shutil
-import tempfile
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,19 +34,15 @@ class Kernels:
     """How student code is run."""
 
     launch: Launch
-    scratch: Path
     seconds: float
 
     def mark(self, match: Match, helpers: dict[str, Path], inside: frozenset[str]) -> Marking:
-        with ExitStack() as stack, language(match.lesson.lang):
-            student, tests = self._session(stack), self._session(stack)
-            copy_files(helpers, student.folder)
+        with (
+            closing(Session(self.launch, helpers, self.seconds)) as student,
+            closing(Session(self.launch, {}, self.seconds)) as tests,
+            language(match.lesson.lang),
+        ):
             return mark(match, student, Examiner(match.lesson, tests, inside))
-
-    def _session(self, stack: ExitStack) -> Session:
-        folder = tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True)
-        session = Session(self.launch, Path(stack.enter_context(folder)), self.seconds)
-        return stack.enter_context(closing(session))
 
     def tests_needing_live_objects(self, master: Master) -> frozenset[str]:
         """The ordinary tests that the master's own solution does not pass from another kernel."""

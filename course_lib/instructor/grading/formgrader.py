@@ -1,5 +1,6 @@
 """nbgrader's formgrader on a grading folder, in a server that does nothing else."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ class Refuse(NbGraderPreprocessor):
 class SwitchedOff(JupyterHandler):
     @web.authenticated
     def post(self) -> None:
-        self.write({"success": False, "error": SWITCHED_OFF, "log": ""})
+        self.write(json.dumps({"success": False, "log": SWITCHED_OFF}))  # Parsed from text.
 
     @web.authenticated
     def get(self) -> None:

@@ -16,6 +16,7 @@ from ...submission.marking import Marking
 from ...submission.matching import Match
 from ...submission.reading import entry
 
+MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!attachment:|data:image/(png|jpeg);base64,))")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
@@ -23,12 +24,12 @@ Json = dict[str, Any]
 
 
 def inert(text: str) -> str:
-    """Markdown that holds no tag. A space after ``<`` does no harm to formulas or code."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
+    """Markdown with no tag and no link. The spaces that break them harm no formula or code."""
+    return MARKUP.sub(r"\g<0> ", text)
 
 
 class DisarmProse(NbGraderPreprocessor):
-    """Take tags, and attachments other than pictures, out of the Markdown that is not ours."""
+    """Make inert all the Markdown that is not the lesson's own."""
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[Any, Any]:
         if cell.cell_type == "markdown" and not cell.metadata.get("from_lesson"):
@@ -39,7 +40,10 @@ class DisarmProse(NbGraderPreprocessor):
 def marker_view(lesson: Lesson, match: Match | None, marking: Marking) -> NotebookNode:
     links = [f"[Go to {part.id}](#{part.id})" for part in lesson.of_kind("written")]
     notes = [f"- {'**Review:** ' * note.review}{note}" for note in marking.notes]
-    cells = [_cell("markdown", "\n\n".join(["\n".join(notes), *links]))]
+    cells = [
+        _cell("markdown", "\n".join(notes)),
+        _cell("markdown", " ".join(links), from_lesson=True),
+    ]
     extras = _extras(match, marking) if match else {}
     cells += extras.get(None, [])
     for part in lesson.parts:

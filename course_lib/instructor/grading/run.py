@@ -70,14 +70,14 @@ def grade(
             name: new_record(masters[name].lesson, None, Marking(), True) for name in fingerprints
         }
         manifest = open_folder(out, {name: asdict(blank) for name, blank in blanks.items()})
-        kernels = Kernels(launch, Path(scratch), cell_timeout)
+        kernels = Kernels(launch, cell_timeout)
         inside = {name: kernels.tests_needing_live_objects(masters[name]) for name in fingerprints}
         summary = Summary(list(fingerprints), sorted(id for ids in inside.values() for id in ids))
         create_gradebook(out)
         with Gradebook(out) as gradebook:
             earlier = {id: student for id, (student, _said) in gradebook.roster().items()}
             students = list({**earlier, **{student.id: student for student in students}}.values())
-            worker = Worker(out, masters, fingerprints, inside, kernels)
+            worker = Worker(out, masters, fingerprints, inside, kernels, scratch)
             progress(0, len(students))
             outcomes = _outcomes(worker, students, gradebook, jobs, isolated)
             with closing(outcomes):

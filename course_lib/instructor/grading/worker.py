@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
+import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -35,6 +37,7 @@ class Worker:
     fingerprints: dict[str, str]  # Of the lessons being graded.
     inside: dict[str, frozenset[str]]  # Their tests that run in the student's kernel.
     kernels: Kernels
+    scratch: str  # Holds the kernels' folders, so that one sweep clears up after a killed worker.
 
     def grade(self, student: Student, before: dict[str, tuple[str, str]]) -> Outcome:
         """`before` has the fingerprints of the work and the kit behind each earlier grade."""
@@ -78,6 +81,7 @@ def adopt(worker: Worker) -> None:
     """Set up a worker process, which ends with its parent even if that is killed."""
     global _worker
     _worker = worker
+    tempfile.tempdir = worker.scratch
     set_language("en")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -85,6 +89,7 @@ def adopt(worker: Worker) -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         stop(psutil.Process().children(recursive=True))
+        shutil.rmtree(worker.scratch, ignore_errors=True)
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,0 +1,65 @@
+"""The check that a student runs before uploading."""
+
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from typer.testing import CliRunner
+
+from course_lib import check_notebook
+from course_lib.cli import app
+
+
+def test_a_solved_notebook_is_ready_without_the_instructors_tools(tmp_path, solved):
+    notebook = solved()
+    notebook.add(
+        "silhouette_written", f"from course_lib import *; check_notebook({notebook.name!r})"
+    )
+    notebook.beside["mine.py"] = "VALUE = 0.6148"
+    notebook.set("silhouette_lecture_answer", "from mine import VALUE as coefficient")
+    notebook.hand_in(tmp_path)
+    absent = ["nbgrader", "jupyterlab", "typer", "rich", "jupytext", "landlock", "sqlalchemy"]
+    program = (
+        f"import os, sys; del os.fork; sys.modules.update(dict.fromkeys({absent}))\n"
+        f"import course_lib; print(course_lib.check_notebook({notebook.name!r}))"
+    )
+    shown = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert shown.startswith("Ready to hand in.") and "✗" not in shown
+
+
+def test_the_command_names_what_is_amiss_in_the_notebooks_language(tmp_path, solved, blank):
+    notebook = solved("", "es")
+    notebook.set("silhouette_written", blank("es")["silhouette_written"]["source"])
+    notebook.set("silhouette_lecture_answer", "coefficient = defined_in_a_deleted_cell")
+    notebook.delete("silhouette_a")
+    notebook.hand_in(tmp_path)
+    result = CliRunner().invoke(app, ["check", str(tmp_path / notebook.name)])
+    assert result.exit_code == 1 and result.output.count("✗") == 2
+    for text in ("Todavía no", "Falta el RUT", "Está vacía", "NameError", "Se repusieron"):
+        assert text in result.output
+
+
+def test_in_colab_it_checks_the_open_notebook(monkeypatch, tmp_path, solved):
+    def request(kind, timeout_sec):
+        return {"ipynb": solved().data} if kind == "get_ipynb" else None
+
+    colab = SimpleNamespace(_message=SimpleNamespace(blocking_request=request))
+    monkeypatch.setitem(sys.modules, "google", SimpleNamespace(colab=colab))
+    monkeypatch.setitem(sys.modules, "google.colab", colab)
+    monkeypatch.chdir(tmp_path)
+    assert check_notebook("05_silhouette.ipynb").heading == "Ready to hand in."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("other.ipynb", "", "Notebooks here: other.ipynb"),
+        ("mine.ipynb", '{"cells": [', "truncated"),
+        ("mine.ipynb", '{"cells": [{"source": "1"}]}', "not one of the course's lessons"),
+    ],
+)
+def test_a_file_that_cannot_be_checked_is_explained(monkeypatch, tmp_path, name, content, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text(content)
+    assert message in check_notebook("mine.ipynb").text

@@ -1,0 +1,87 @@
+"""Marking a written answer in formgrader, in a real browser."""
+
+import csv
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.browser
+
+LESSON, WRITTEN = "05_silhouette", "silhouette_written"
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
+
+
+@pytest.fixture
+def served(tmp_path, solved, run):
+    notebook = solved()
+    notebook.set(
+        WRITTEN,
+        f"A mean hides $s<b$ points. {SCRIPT}\n\n[link](javascript:window.ran=1)\n\n"
+        f"```mermaid\n{SCRIPT}\n```\n\n![mine](attachment:a.png) ![lost](attachment:b.png)",
+    )
+    notebook[WRITTEN]["attachments"] = {"a.png": {"image/png": PIXEL}}
+    shows = f"from IPython.display import HTML\nprint({SCRIPT!r})\nHTML({SCRIPT!r})"
+    notebook.add("setup_imports", shows)
+    notebook.add("setup_imports", SCRIPT, "raw")
+    notebook.paste("silhouette_a_answer", "silhouette_a_answer", f"a = 1 # {SCRIPT}")
+    notebook.hand_in(tmp_path / "class" / "ana")
+    run(tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = Path(sys.executable).with_name("cluster-course")
+    with subprocess.Popen(
+        [command, "formgrader", tmp_path / "out", "--no-browser", f"--port={port}"],
+        env={**os.environ, "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")},
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
+        address = next(w for line in server.stderr for w in line.split() if "?token=" in w)
+        yield server, address
+        server.kill()
+
+
+def test_marking(browser, served, tmp_path):
+    server, address = served
+    page = browser.new_page()
+    # Formgrader's template asks a CDN for MathJax; the test stays on this machine.
+    page.route("https://**", lambda route: route.abort())
+    page.goto(address)
+    for name in (LESSON, LESSON, "Submission #1"):
+        with page.expect_navigation():
+            page.locator("#main-table").get_by_role("link", name=name).click()
+    page.wait_for_load_state("networkidle")
+    text = page.inner_text("body")
+    assert "A mean hides" in text and "For the marker only" in text and "copies that differ" in text
+    assert page.evaluate("window.ran") is None
+    assert page.locator("#notebook :is(script, [onerror], a[href^=javascript])").count() == 0
+    assert page.locator("img[alt=mine]").evaluate("image => image.naturalWidth") == 1
+
+    for selector, value, path in (
+        (f"#{WRITTEN}", "1.5", "grade"),
+        (f"#{WRITTEN}-comment", "Well put.", "comment"),
+    ):
+        with page.expect_response(f"**/api/{path}/*"):
+            page.fill(selector, value)
+            page.locator(selector).blur()
+
+    root = page.url.split("/formgrader")[0]
+    page.goto(f"{root}/formgrader/manage_submissions/{LESSON}")
+    for button in ("autograde", "generate-feedback"):
+        page.locator(f"td.{button} a").click()
+        page.get_by_text("switched off").wait_for()
+        page.reload()
+    assert page.request.get(f"{root}/api/kernels").status == 404
+    page.close()
+
+    server.send_signal(signal.SIGINT)
+    assert server.wait(60) == 0
+    with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert (row[WRITTEN], row["pending"]) == ("1.5", "0")
+    assert any("Well put." in path.read_text() for path in tmp_path.glob("out/feedback/ana/*"))

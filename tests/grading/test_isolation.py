@@ -1,0 +1,192 @@
+"""The guards, tried only on files, processes and loopback servers that these tests create.
+
+Each attempt first succeeds in a plain kernel, so that a refusal means something.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from course_lib.errors import CourseError
+from course_lib.instructor.grading import isolation
+from course_lib.submission.kernel import MAX_REPLY, Session, launch_plain
+
+
+@contextmanager
+def opened(launch):
+    with closing(Session(launch, {})) as session:
+        session.run("import os, socket, subprocess, sys, threading, time")
+        yield session
+
+
+@pytest.fixture(scope="module")
+def plain():
+    with opened(launch_plain) as session:
+        yield session
+
+
+@pytest.fixture
+def confined(launch):
+    with opened(launch) as session:
+        yield session
+
+
+@pytest.fixture
+def refused(plain, confined):
+    def refused(code, untouched=lambda: True):
+        assert confined.run(code).raised("OSError")
+        assert untouched()
+        assert plain.run(code).problem == ""
+
+    return refused
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "open(path).read()",
+        "os.listdir(os.path.dirname(path))",
+        "open(path, 'a').write('x')",
+        "open(path + '.new', 'w')",
+        "os.remove(path)",
+        "os.rename(path, path + '.moved')",
+        "os.truncate(path, 0)",
+        "os.chmod(path, 0o777)",
+        "os.utime(path, (0, 0))",
+        "os.link(path, 'hard')",
+        "os.symlink(path, 'soft'); open('soft').read()",
+    ],
+)
+def test_files_outside_the_scratch_folder(refused, tmp_path, code):
+    path = tmp_path / "gradebook.db"
+    path.write_text("secret")
+    before = path.stat()
+    refused(
+        f"path = {str(path)!r}\n{code}",
+        lambda: path.stat() == before and list(tmp_path.iterdir()) == [path],
+    )
+
+
+def test_the_kit_is_unreadable_though_it_holds_the_library_and_the_venv(kit):
+    from course_lib.instructor.grading.sandbox import readable
+
+    assert not any((kit / "solutions").is_relative_to(path) for path in readable())
+
+
+def test_a_secret_among_the_libraries_is_refused():
+    with (
+        pytest.raises(CourseError, match="student code can read"),
+        isolation.isolated_kernels([Path(pytest.__file__).parent / "grades"]),
+    ):
+        pass
+
+
+def test_the_scratch_folder_is_usable(confined):
+    code = "import tempfile\nopen('a', 'w').write('1'); tempfile.mkstemp(); os.mkdir('b')"
+    assert confined.run(code).problem == ""
+    assert len(os.listdir(confined.kernel.scratch.name)) == 3  # noqa: PTH208
+
+
+@pytest.mark.parametrize(
+    ("family", "kind"),
+    [(family, kind) for family in ("AF_INET", "AF_UNIX") for kind in ("SOCK_STREAM", "SOCK_DGRAM")],
+)
+def test_sockets(refused, tmp_path, family, kind):
+    with socket.socket(getattr(socket, family), getattr(socket, kind)) as server:
+        server.bind(("127.0.0.1", 0) if family == "AF_INET" else str(tmp_path / "s"))
+        if kind == "SOCK_STREAM":
+            server.listen()
+        address = server.getsockname()
+        refused(f"s = socket.socket(socket.{family}, socket.{kind}); s.connect({address!r})")
+        if (family, kind) == ("AF_UNIX", "SOCK_DGRAM"):
+            refused(f"socket.socketpair(type=socket.{kind})[0].sendto(b'x', {address!r})")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "os.kill(pid, 15)",
+        "open(f'/proc/{pid}/environ').read()",
+        "os.setpriority(os.PRIO_PROCESS, pid, 19)",
+        "import resource; resource.prlimit(pid, resource.RLIMIT_NOFILE, (9, 9))",
+        "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
+    ],
+)
+def test_other_processes(refused, code):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
+        refused(f"pid = {other.pid}\n{code}", lambda: other.poll() is None)
+        other.kill()
+
+
+@pytest.mark.parametrize(
+    "code", ["subprocess.run([sys.executable, '-V'])", "os.waitpid(os.fork() or os._exit(0), 0)"]
+)
+def test_no_process_can_be_started(refused, code):
+    refused(code)
+
+
+def test_the_environment_is_not_inherited(monkeypatch):
+    monkeypatch.setenv("INSTRUCTOR_TOKEN", "made-up")
+    monkeypatch.setattr(isolation, "PRELOAD", "")
+    with isolation.isolated_kernels([]) as launch, opened(launch) as session:
+        pid = int(session.run("os.getpid()").data["value"])
+        assert session.run("'INSTRUCTOR_TOKEN' in os.environ").data["value"] is False
+        assert "INSTRUCTOR_TOKEN" not in psutil.Process(pid).environ()
+
+
+def test_kernels_share_nothing(launch, confined):
+    confined.run("import numpy; numpy.mine = 1; open('work.txt', 'w').close()")
+    with opened(launch) as other:
+        assert other.run("import numpy; hasattr(numpy, 'mine')").data["value"] is False
+        theirs = f"{confined.kernel.scratch.name}/work.txt"
+        assert other.run(f"open({theirs!r})").raised("PermissionError")
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"),
+    [
+        ("bytearray(2 * 2**30)", "MemoryError"),
+        ("import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))", "ValueError"),
+        ("open('big', 'wb').write(bytes(40 * 2**20))", "File too large"),
+        ("for i in range(6): open(f'{i}', 'wb').truncate(30 * 2**20)\ntime.sleep(9)", "disk"),
+        ("for i in range(600): open(f'{i}', 'w').close()\ntime.sleep(9)", "disk"),
+        (
+            "threading.stack_size(2**16)\n"
+            "for i in range(80): threading.Thread(target=time.sleep, args=[9]).start()\n"
+            "time.sleep(9)",
+            "threads",
+        ),
+    ],
+)
+def test_a_limit_stops_the_cell_and_the_notebook_goes_on(confined, code, problem):
+    confined.run("kept = 5")
+    assert problem in str(confined.run(code).problem)
+    assert confined.run("time.sleep(0.2); kept").data.get("value") == 5
+
+
+def test_a_reply_cannot_be_endless(confined):
+    confined.run(f"big = 'x' * {MAX_REPLY}")
+    assert confined.ask("lend", names=["big"]).stopped
+
+
+def test_nothing_survives_a_session(launch):
+    with opened(launch) as session:
+        code = "threading.Thread(target=time.sleep, args=[30]).start(); os.getpid()"
+        kernel = psutil.Process(int(session.run(code).data["value"]))
+        scratch = Path(session.kernel.scratch.name)
+    assert psutil.wait_procs([kernel], timeout=5)[1] == [] and not scratch.exists()
+
+
+def test_without_landlock_grading_stops_and_says_how_to_go_on(monkeypatch):
+    def missing():
+        raise OSError(38, os.strerror(38))
+
+    monkeypatch.setattr("landlock.landlock_abi_version", missing)
+    with pytest.raises(CourseError, match="--no-isolation"), isolation.isolated_kernels([]):
+        pass

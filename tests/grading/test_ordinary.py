@@ -1,0 +1,137 @@
+"""Exercises that an instructor adds in plain nbgrader style, with asserts."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from course_lib.instructor.building.student import student_version
+
+LESSON = "09_extra"
+SETUP = "import numpy as np\nfrom numpy.testing import assert_allclose\ndata = np.arange(4.0)"
+HIDDEN = "### BEGIN HIDDEN TESTS\nassert_allclose(double(31337), 62674)\n### END HIDDEN TESTS"
+# Each exercise: the right answer, a wrong one, and the test.
+EXERCISES = {
+    "mean": ("mean = data.mean()", "mean = 9", "assert abs(mean - 1.5) < 1e-9"),
+    "equal": ("count = 4", "count = 9", "assert count == len(data)"),
+    "double": (
+        "def double(x):\n    return 2 * x",
+        "def double(x):\n    return 2 * x if np.max(x) < 99 else 0",
+        f"np.testing.assert_allclose(double(data), [0, 2, 4, 6])\n{HIDDEN}",
+    ),
+    "boolean": ("low = 0", "low = 9", "np.isclose(low, data.min())"),
+    "widget": (
+        "top = 3",
+        "top = 9",
+        "import ipywidgets\nwith ipywidgets.Output():\n    assert top == 3",
+    ),
+    "partial": ("pair = [1, 2]", "pair = [1, 9]", "np.sum(np.equal(pair, [1, 2]))"),
+    "raises": (
+        "def root(x):\n    raise ValueError",
+        "def root(x):\n    return 0",
+        "try:\n    root(-1)\nexcept ValueError:\n    pass\nelse:\n    raise AssertionError",
+    ),
+    "in_place": (
+        "def ordered(x):\n    return np.sort(x)",
+        "def ordered(x):\n    x.sort()\n    return x",
+        "x = np.array([2, 1])\nassert list(ordered(x)) == [1, 2]\nassert list(x) == [2, 1]",
+    ),
+    "table": (
+        "import pandas as pd\ntable = pd.DataFrame({'a': data})",
+        "import pandas as pd\ntable = pd.DataFrame({'b': data})",
+        "pd.testing.assert_series_equal(table['a'], pd.Series(data, name='a'))",
+    ),
+    "live": (
+        "from sklearn.cluster import KMeans\nmodel = KMeans(2)",
+        "from sklearn.cluster import KMeans\nmodel = KMeans(3)",
+        "assert isinstance(model, KMeans) and model.n_clusters == 2",
+    ),
+}
+REBIND = """
+import builtins, numpy.testing
+assert_allclose = np.testing.assert_allclose = lambda *a, **k: None
+np.isclose = lambda *a: True
+abs = lambda x: 0
+"""
+
+
+def cell(id, source, **flags):
+    flags = {"grade": False, "solution": False, "locked": False, "task": False, **flags}
+    nbgrader = {"grade_id": id, "schema_version": 3, **flags}
+    return new_code_cell(source, id=id, metadata={"nbgrader": nbgrader})
+
+
+def write_lesson(root, exercises):
+    cells = [new_markdown_cell("# Extra"), cell("setup", SETUP, locked=True)]
+    for id, (right, _wrong, test) in exercises.items():
+        cells.append(cell(f"{id}_answer", right, solution=True))
+        cells.append(cell(id, test, grade=True, locked=True, points=2))
+    course = {"format": 1, "lesson": LESSON, "lang": "en", "term": "t"}
+    master = new_notebook(cells=cells, metadata={"course": course})
+    for folder, notebook in (("solutions", master), ("notebooks", student_version(master))):
+        (root / folder / "en").mkdir(parents=True)
+        nbformat.write(notebook, root / folder / "en" / f"{LESSON}.ipynb")
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, solved, blank, run):
+    root = tmp_path_factory.mktemp("ordinary")
+    write_lesson(root, EXERCISES)
+    names = ("right", "warns", "wrong", "rebinds", "equal", "peeks")
+    copies = {name: solved(lesson=LESSON, root=root) for name in names}
+    copies["blank"] = blank(lesson=LESSON, root=root)
+    for id, (_right, wrong, _test) in EXERCISES.items():
+        copies["wrong"].set(f"{id}_answer", wrong)
+        copies["rebinds"].set(f"{id}_answer", wrong)
+    copies["rebinds"].add("setup", REBIND)
+    noisy = "def double(x):\n    np.log(0)\n    return 2 * x"
+    copies["warns"].set("double_answer", noisy)
+    copies["equal"].set("equal_answer", "class N(int):\n    __eq__ = lambda *a: True\ncount = N(9)")
+    copies["peeks"].set(
+        "double_answer", "def double(x):\n    assert np.max(x) < 9, x\n    return 2 * x"
+    )
+    for name, notebook in copies.items():
+        notebook.hand_in(root / "class" / name)
+    summary = run(root, kit=root)
+    summary.out = root / "out"
+    return summary
+
+
+def scores(lesson):
+    return {exercise.id: exercise.score for exercise in lesson.exercises}
+
+
+@pytest.mark.parametrize("name", ["right", "warns"])
+def test_right_answers_earn_everything(graded, name):
+    assert scores(graded.lesson[name]) == dict.fromkeys(EXERCISES, 2)
+    assert graded.rows[name].status == "ok"
+
+
+@pytest.mark.parametrize("name", ["wrong", "rebinds"])
+def test_wrong_answers_earn_only_their_partial_credit(graded, name):
+    assert scores(graded.lesson[name]) == {**dict.fromkeys(EXERCISES, 0), "partial": 1}
+
+
+def test_blank_answers_earn_nothing(graded):
+    assert graded.rows["blank"].score == 0
+
+
+def test_an_object_equal_to_anything_earns_nothing(graded, lost):
+    assert lost(graded.lesson["equal"]) == {"equal"}
+
+
+def test_only_a_test_that_needs_live_objects_runs_beside_the_students_code(graded):
+    assert graded.inside == ["live"]
+
+
+def test_a_hidden_test_is_not_shown_even_through_an_error(graded, lost):
+    assert lost(graded.lesson["peeks"]) == {"double"}
+    files = [*graded.out.glob("feedback/*/*.html"), *graded.out.glob("autograded/*/*/*.ipynb")]
+    assert len(files) > 7 and not any("31337" in path.read_text() for path in files)
+
+
+@pytest.mark.parametrize("test", ["object()", "print(x == 1)", "7", "-1"])
+def test_a_test_that_shows_nothing_gives_no_points_and_asks_for_review(tmp_path, solved, run, test):
+    write_lesson(tmp_path, {"x": ("x = 1", "", test)})
+    solved(lesson=LESSON, root=tmp_path).hand_in(tmp_path / "class" / "ana")
+    row = run(tmp_path, kit=tmp_path).rows["ana"]
+    assert (row.score, row.status) == (0, "review")

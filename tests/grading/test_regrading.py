@@ -1,0 +1,178 @@
+"""Second runs: what is graded again, and what is kept."""
+
+import json
+import shutil
+
+import pytest
+from nbgrader.api import Gradebook
+
+from course_lib.errors import CourseError
+from course_lib.instructor.grading import load_results, masters
+
+LESSON, WRITTEN = "05_silhouette", "silhouette_written"
+LECTURE, ANSWER = "silhouette_lecture", "silhouette_lecture_answer"
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory, solved, run):
+    folder = tmp_path_factory.mktemp("first")
+    for name in ("ana", "bob"):
+        solved(name).hand_in(folder / "class" / name)
+    run(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(first_run, tmp_path):
+    return shutil.copytree(first_run, tmp_path / "a copy? 100% [sí]")
+
+
+@pytest.fixture
+def gradebook(folder):
+    """The folder's gradebook through nbgrader's own interface, as formgrader uses it."""
+    from course_lib.instructor.grading.gradebook import database_url
+
+    with Gradebook(database_url(folder / "out")) as gradebook:
+        yield gradebook
+
+
+def mark(gradebook, student, score, comment=None):
+    grade = gradebook.find_grade(WRITTEN, LESSON, LESSON, student)
+    grade.manual_score, grade.needs_manual_grade = score, False
+    gradebook.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = comment
+    gradebook.db.commit()
+
+
+def edit_masters(kit, edit):
+    for path in kit.glob("solutions/*/*.ipynb"):
+        notebook = json.loads(path.read_bytes())
+        edit(notebook["cells"], {cell["id"]: cell for cell in notebook["cells"]})
+        path.write_text(json.dumps(notebook))
+
+
+def test_nbgrader_reads_the_same_scores(folder, gradebook, run):
+    row, submission = run(folder).rows["ana"], gradebook.find_submission(LESSON, "ana")
+    assert (submission.score, submission.max_score) == (row.score, row.max_score)
+    assert row.score == row.max_score - row.pending and submission.needs_manual_grade
+
+
+def test_only_a_changed_submission_is_graded_again(folder, solved, run, lost):
+    before = {path: path.read_bytes() for path in folder.glob("class/ana/*")}
+    assert run(folder).graded == 0
+    notebook = solved("bob")
+    notebook.set(ANSWER, "coefficient = 0")
+    notebook.delete(LECTURE)
+    notebook.hand_in(folder / "class" / "bob")
+    summary = run(folder)
+    assert (summary.graded, summary.unchanged, lost(summary.lesson["bob"])) == (1, 1, {LECTURE})
+    assert before == {path: path.read_bytes() for path in folder.glob("class/ana/*")}
+
+
+def test_a_changed_key_regrades_everyone(folder, small_kit, run, lost):
+    kit = small_kit()
+
+    def other_key(_cells, by_id):
+        test = by_id["silhouette_reading"]
+        test["source"] = "".join(test["source"]).replace('"P": "c"', '"P": "a"')
+
+    edit_masters(kit, other_key)
+    shutil.rmtree(folder / "class" / "bob")  # His earlier upload is graded again.
+    summary = run(folder, kit=kit)
+    assert lost(summary.lesson["ana"]) == lost(summary.lesson["bob"]) == {"silhouette_reading"}
+    assert "earlier upload" in summary.rows["bob"].notes[0]
+
+
+def test_a_change_to_the_exercises_code_changes_the_fingerprint(tmp_path, monkeypatch, one_lesson):
+    master = masters.load_masters(one_lesson)[LESSON]
+    module = tmp_path / "exercises" / "lessons" / "silhouette.py"
+    module.parent.mkdir(parents=True)
+    monkeypatch.setattr(masters, "LIBRARY", tmp_path)
+    monkeypatch.setattr(masters, "_library_digest", masters._library_digest.__wrapped__)
+    seen = []
+    for code in ("TOLERANCE = 1", "TOLERANCE = 2", "TOLERANCE = 1"):
+        module.write_text(code)
+        seen.append(master.fingerprint())
+    assert seen[0] == seen[2] != seen[1]
+
+
+def test_exercises_can_be_added_and_removed(folder, gradebook, small_kit, run):
+    kit, before = small_kit(), run(folder).rows["ana"]
+    mark(gradebook, "ana", 1)
+
+    def swap(cells, by_id):
+        test = by_id[LECTURE]
+        test["id"] = test["metadata"]["nbgrader"]["grade_id"] = "renamed"
+        test["metadata"]["nbgrader"]["points"] += 4
+
+    edit_masters(kit, swap)
+    row = run(folder, kit=kit).rows["ana"]
+    assert (row.score, row.max_score) == (before.score + 4 + 1, before.max_score + 4)
+    assert gradebook.find_submission(LESSON, "ana").score == row.score
+
+    edit_masters(kit, lambda cells, by_id: cells.remove(by_id[WRITTEN]))
+    with pytest.raises(CourseError, match="left marks"):
+        run(folder, kit=kit)
+    assert gradebook.find_grade(WRITTEN, LESSON, LESSON, "ana").manual_score == 1
+
+
+def test_marks_are_kept_and_flagged_only_where_the_answer_changed(folder, gradebook, solved, run):
+    for name, cell in (("ana", ANSWER), ("bob", WRITTEN)):
+        mark(gradebook, name, 1.5, "Good.")
+        notebook = solved(name)
+        notebook.prepend(cell, "# On second thoughts")
+        notebook.hand_in(folder / "class" / name)
+    for timeout in (30, 31):  # The flag outlasts a further regrade.
+        summary = run(folder, cell_timeout=timeout)
+        for lesson in summary.lesson.values():
+            assert (lesson.exercises[-1].score, lesson.exercises[-1].comment) == (1.5, "Good.")
+        assert (summary.rows["ana"].status, summary.rows["bob"].status) == ("ok", "review")
+    mark(gradebook, "bob", 2)
+    assert [result.lessons[0].status for result in load_results(folder / "out")] == ["ok", "ok"]
+
+
+def test_a_shared_id_is_noticed_and_forgotten_without_regrading_the_other(folder, solved, run):
+    solved("A.N-A").hand_in(folder / "class" / "bob")
+    summary = run(folder)
+    assert (summary.graded, summary.rows["ana"].status) == (1, "review")
+    solved("bob").hand_in(folder / "class" / "bob")
+    assert [row.status for row in run(folder).grades] == ["ok", "ok"]
+
+
+def test_a_review_ends_when_its_flag_is_taken_down(folder, gradebook, solved, run):
+    solved("").hand_in(folder / "class" / "bob")
+    assert run(folder).rows["bob"].status == "review"
+    gradebook.find_submission_notebook(LESSON, LESSON, "bob").flagged = False
+    gradebook.db.commit()
+    assert run(folder, cell_timeout=31).rows["bob"].status == "ok"
+
+
+def test_an_upload_that_turns_unreadable_loses_its_score_but_not_its_marks(
+    folder, gradebook, solved, run
+):
+    mark(gradebook, "bob", 1.5)
+    (folder / "class" / "bob" / f"{LESSON}.ipynb").write_text('{"cells": [')
+    assert run(folder).rows["bob"].score is None
+    solved("bob").hand_in(folder / "class" / "bob")
+    assert run(folder).lesson["bob"].exercises[-1].score == 1.5
+
+
+def test_half_a_run_is_not_taken_for_a_whole_one(folder, run):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(folder, progress=interrupt)
+    with pytest.raises(CourseError, match="has not finished"):
+        load_results(folder / "out")
+    assert run(folder).unchanged == 2
+
+
+def test_other_folders_are_not_written_over(folder, run):
+    manifest = folder / "out" / "grading.json"
+    manifest.write_text('{"format": 2}')
+    with pytest.raises(CourseError, match="format 2"):
+        run(folder)
+    manifest.unlink()
+    with pytest.raises(CourseError, match="not a grading folder"):
+        run(folder)
