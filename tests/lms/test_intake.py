@@ -133,6 +133,14 @@ def test_blackboard_attempts_and_usernames_with_underscores(download):
     }
 
 
+def test_the_students_part_of_a_name_does_not_change_the_lms(from_zip):
+    dated = "copy_of_2027-03-14-09-00-00_05.ipynb"
+    canvas = ["ana_1_7_05.ipynb", "bo_2_8_05.ipynb", f"cy_3_9_{dated}"]
+    assert contents(from_zip(dict.fromkeys(canvas, b"")))["cy_3"] == {dated: b""}
+    blackboard = [f"Lab_1_2_{user}_intento_2027-03-14-09-00-00_05.ipynb" for user in ("ana", "bo")]
+    assert [s.id for s in from_zip(dict.fromkeys(blackboard, b""))] == ["ana", "bo"]
+
+
 def test_blackboard_without_receipts(from_zip):
     names = [f"Lab_1_{user}_attempt_2027-03-14-09-00-00_05.ipynb" for user in ("a_paz", "b_paz")]
     assert [s.id for s in from_zip(dict.fromkeys(names, b""))] == ["a_paz", "b_paz"]
@@ -303,10 +311,11 @@ def test_the_grading_folder_is_not_a_student(tmp_path):
     assert [s.id for s in collect(tmp_path, tmp_path / "out/staging")] == ["ana"]
 
 
-def test_two_downloads_in_one_folder_are_not_two_students(from_folder):
-    download = zipped({"Ana_1_assignsubmission_file/05.ipynb": b""})
-    with pytest.raises(CourseError, match=r"Lab1\.zip, Lab2\.zip"):
-        from_folder({"Lab1.zip": download, "Lab2.zip": download})
+def test_a_whole_download_does_not_pass_for_one_student(from_folder):
+    files = {f"{who}_assignsubmission_file/05.ipynb": b"" for who in ("Ana_1", "Bo_2")}
+    ana, bo, lab = from_folder(files | {"Lab.zip": zipped(files)})
+    assert [len(student.uploads) for student in (ana, bo, lab)] == [1, 1, 0]
+    assert "Lab.zip was refused: it is a whole class's" in lab.refused[0]
 
 
 def test_sources_that_hold_no_class(from_zip, from_folder, tmp_path):

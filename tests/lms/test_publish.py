@@ -163,7 +163,7 @@ def test_the_report_counts_students(make, tmp_path):
     write_results(people, tmp_path)
     page = soup(tmp_path / "report.html")
     assert rows_of(page.select_one("#mistakes")) == [
-        ["2 of 4", common.message, f"{a.title} {s.title} 05_silhouette"],
+        ["2 of 4", common.message, f"{a.title} 05_silhouette · seen in 2 exercises"],
         ["1 of 4", rare.message, f"{a.title} 05_silhouette"],
     ]
     rates = [row[:2] for row in rows_of(page.select_one("#exercises"))]

@@ -43,28 +43,24 @@ def _from_folder(source: Path, staging: Path) -> list[Student]:
         entries = _top_level(list(list_folder(source.resolve(), staging.resolve())), zipped=False)
     except OSError as error:
         raise CourseError(f"Cannot read {source}: {error.strerror}.") from error
-    downloads = [entry for entry in entries if _is_download(entry)]
-    if not downloads:
-        return _students(entries, staging)
-    if len(entries) == 1 and downloads[0].path:
-        return _from_zip(downloads[0].path, staging)
-    names = ", ".join(readable(entry.parts[0]) for entry in downloads)
-    raise CourseError(
-        f"{source} holds a whole class's download ({names}) among other things. Grade one "
-        "download at a time by naming its ZIP, or move it out of the folder."
-    )
+    if len(entries) == 1 and entries[0].path and _owners_inside(entries[0]):
+        return _from_zip(entries[0].path, staging)
+    whole_class = "it is a whole class's download, to be graded by itself"
+    entries = [replace(e, problem=whole_class) if _owners_inside(e) > 1 else e for e in entries]
+    return _students(entries, staging)
 
 
-def _is_download(entry: Entry) -> bool:
-    """Whether this is an LMS's ZIP of a class, which must not pass for one student's."""
+def _owners_inside(entry: Entry) -> int:
+    """How many students an LMS has named in this file, if it is a loose ZIP."""
     is_zip = len(entry.parts) == 1 and entry.parts[0].lower().endswith(".zip")
     if not (is_zip and entry.path) or is_lms_name(entry):
-        return False
+        return 0
     try:
         with list_zip(entry.path) as entries:
-            return any(map(is_lms_name, _top_level(entries, zipped=False)))
+            found = claims(_top_level(entries, zipped=False))
     except Refused:
-        return False
+        return 0
+    return len({claim.owner for claim in found if claim.owner.lms})
 
 
 def _top_level(entries: list[Entry], *, zipped: bool) -> list[Entry]:

@@ -14,8 +14,8 @@ CANVAS = re.compile(
     r"(?:(?P<anonymous>(?:LATE_)?anon_[A-Za-z0-9]{5})|(?P<name>[\w-]*?)(?:_LATE|_late)?_(?P<id>\d+))"
     r"_(?:[1-9]\d*_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
-BLACKBOARD = re.compile(
-    r"(?P<who>.+?)_(?:attempt|intento)_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+BLACKBOARD = re.compile(  # The word before the date is "attempt" in the instructor's language.
+    r"(?P<who>.+?)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<user>[^()\n]+)\)")
 
@@ -45,12 +45,15 @@ class Claim:
 NOBODY = Owner("(no student)", "Files that belong to no student")
 
 
-def is_lms_name(entry: Entry) -> bool:
-    name = readable(entry.parts[0])
+def _patterns(entry: Entry) -> list[re.Pattern[str]]:
+    """The patterns that the entry's name fits, the most telling first."""
     flat = len(entry.parts) == 1 and not entry.is_folder
-    return bool(
-        MOODLE.fullmatch(name) or (flat and (BLACKBOARD.fullmatch(name) or CANVAS.fullmatch(name)))
-    )
+    name = readable(entry.parts[0])
+    return [p for p in ((MOODLE, BLACKBOARD, CANVAS) if flat else (MOODLE,)) if p.fullmatch(name)]
+
+
+def is_lms_name(entry: Entry) -> bool:
+    return bool(_patterns(entry))
 
 
 def is_paperwork(entry: Entry) -> bool:
@@ -59,11 +62,16 @@ def is_paperwork(entry: Entry) -> bool:
 
 
 def claims(entries: list[Entry]) -> list[Claim]:
-    blackboard = _blackboard_owners(entries)
-    return [_claim(entry, blackboard) for entry in entries]
+    # A student's part of a name may look like another LMS's: the download's usual pattern wins.
+    fits = [_patterns(entry) for entry in entries]
+    usual = Counter(patterns[0] for patterns in fits if patterns)
+    chosen = [max(patterns, key=usual.__getitem__, default=None) for patterns in fits]
+    pairs = list(zip(entries, chosen, strict=True))
+    blackboard = _blackboard_owners([entry for entry, pattern in pairs if pattern is BLACKBOARD])
+    return [_claim(entry, pattern, blackboard) for entry, pattern in pairs]
 
 
-def _claim(entry: Entry, blackboard: dict[str, Owner]) -> Claim:
+def _claim(entry: Entry, pattern: re.Pattern[str] | None, blackboard: dict[str, Owner]) -> Claim:
     top, rest = entry.parts[0], entry.parts[1:]
     name = readable(top)
 
@@ -75,18 +83,17 @@ def _claim(entry: Entry, blackboard: dict[str, Owner]) -> Claim:
 
     if entry.is_stray:
         return Claim(NOBODY, entry)
-    if not is_lms_name(entry):
+    match = pattern.fullmatch(name) if pattern else None
+    if match is None:
         if rest or entry.is_folder:
             return Claim(Owner(top, name), named(None))
         stem = re.sub(r"(\.ipynb)?\.\w+$", "", top)
         return Claim(Owner(stem, readable(stem)), entry, loose=not entry.problem)
-    if match := MOODLE.fullmatch(name):
+    if pattern is MOODLE:
         owner = Owner(f"{match['name']}_{match['id']}", match["name"], "moodle", match["id"])
         return Claim(owner, named(match["file"]))
-    if match := BLACKBOARD.fullmatch(name):
+    if pattern is BLACKBOARD:
         return Claim(blackboard[match["who"]], named(match["file"]), _moment(match["when"]))
-    match = CANVAS.fullmatch(name)
-    assert match
     if match["anonymous"]:
         label = match["anonymous"].removeprefix("LATE_")
         owner = Owner(label, label, "canvas")

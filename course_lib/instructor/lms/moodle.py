@@ -43,8 +43,10 @@ def read_worksheet(path: Path) -> Sheet:
             slot.locked = "Moodle has locked this grade"
         sheet.add_slot(line, participant[1], slot)
     maxima = {row[maximum].strip() for row in sheet.rows.values()}
-    if len(maxima) != 1:
-        raise sheet.error("its maximum grade varies" if maxima else "it lists no students")
+    if not maxima:
+        raise sheet.error("it lists no students")
+    if len(maxima) > 1:
+        raise sheet.error(f"its maximum grade varies between rows: {sorted(maxima)[:3]}")
     sheet.set_top(maxima.pop())
     return sheet
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from ...errors import CourseError
 from ...tables.cells import XLS, XLSX, decode
 from ..atomic import write_text
+from ..intake.entries import readable
 from ..publish.grades import as_csv
 
 MAX_MEGABYTES = 20
@@ -77,7 +78,8 @@ class Sheet:
 
 
 def unusable(path: Path, cause: str) -> CourseError:
-    return CourseError(f"Cannot fill in {path}: {cause}. Give the CSV as the LMS downloads it.")
+    advice = "Give the CSV as the LMS downloads it."
+    return CourseError(f"Cannot fill in {path}: {readable(cause)}. {advice}")
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:

@@ -23,9 +23,8 @@ class ExerciseTally:
 
     @property
     def success(self) -> float | None:
-        """The share with full points, among the notebooks in which it has been marked."""
-        marked = self.outcomes.total() - self.outcomes["pending"]
-        return self.outcomes["right"] / marked if marked else None
+        """The share with full points, once every answer has been marked."""
+        return None if self.outcomes["pending"] else self.outcomes["right"] / self.outcomes.total()
 
 
 @dataclass
@@ -39,7 +38,7 @@ class MistakeTally:
     lesson: str
     message: str
     students: int = 0
-    sections: Counter[str] = field(default_factory=Counter)
+    sections: set[tuple[int, str]] = field(default_factory=set)  # Place in the lesson, and title.
 
 
 @dataclass
@@ -56,13 +55,13 @@ class ClassReport:
                 continue
             tally.graded += 1
             made = set()
-            for exercise in lesson.exercises:
+            for place, exercise in enumerate(lesson.exercises):
                 title = EXERCISES[exercise.id].title if exercise.id in EXERCISES else exercise.title
                 counts = tally.exercises.setdefault(exercise.id, ExerciseTally(title))
                 counts.outcomes[outcome(exercise)] += 1
                 if exercise.mistake:
                     key = lesson.lesson, _describe(exercise)
-                    self.mistakes.setdefault(key, MistakeTally(*key)).sections[title] += 1
+                    self.mistakes.setdefault(key, MistakeTally(*key)).sections.add((place, title))
                     made.add(key)
             for key in made:  # The same mistake in two exercises is still one student.
                 self.mistakes[key].students += 1
@@ -93,4 +92,4 @@ def _describe(exercise: ExerciseResult) -> str:
     """The mistake's message in English, whichever language the student read it in."""
     declared = EXERCISES[exercise.id].mistakes if exercise.id in EXERCISES else ()
     messages = (mistake.message for mistake in declared if mistake.id == exercise.mistake)
-    return next(messages, exercise.mistake.replace("_", " ").capitalize())
+    return next(messages, f"A slip of form: {exercise.mistake.replace('_', ' ')}.")
