@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..i18n import _
-from .inputs import Array, Seed, as_points, as_random, one_of, whole_number
+from .inputs import Array, Seed, as_points, as_random, one_of, positive_number, whole_number
 
 ALGORITHMS = ("kmeans", "agglomerative", "single", "dbscan")
 LINKAGE_LIMIT = 15_000  # A hierarchy holds all the distances: 900 MB at this size, twice over.
@@ -42,7 +42,8 @@ def cluster(
 
     if eps is None:
         eps = 0.3 * np.sqrt(points.var(axis=0).mean()) or 1.0
-    return _renumbered(DBSCAN(eps, min_samples=5, algorithm="kd_tree").fit_predict(points))
+    model = DBSCAN(positive_number("eps", eps), min_samples=5, algorithm="kd_tree")
+    return _renumbered(model.fit_predict(points))
 
 
 def count_distinct(points: Array) -> int:

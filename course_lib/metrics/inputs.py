@@ -1,7 +1,7 @@
 """Turn what a student passes into plain arrays, or say what is wrong with it."""
 
 from collections.abc import Collection, Iterable
-from numbers import Integral, Number
+from numbers import Integral, Number, Real
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,7 @@ def _bad_values(points: Array, columns: Iterable[Any], name: str) -> str:
     )
 
 
-def _listed(columns: Iterable[Any], chosen: Array, most: int = 8) -> str:
+def _listed(columns: Iterable[Any], chosen: Any, most: int = 8) -> str:
     names = [repr(column) for column, keep in zip(columns, chosen, strict=True) if keep]
     return ", ".join(names[:most] + ["…"] * (len(names) > most))
 
@@ -120,6 +120,14 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
             )
         )
     return int(value)
+
+
+def positive_number(name: str, value: Any) -> float:
+    if not (isinstance(value, Real) and 0 < float(value) < np.inf):
+        raise ValueError(
+            _("{name} must be a positive number, not {value!r}.", name=name, value=value)
+        )
+    return float(value)
 
 
 def as_random(seed: Seed, stream: int = 0) -> np.random.RandomState:

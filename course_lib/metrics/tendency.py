@@ -1,7 +1,6 @@
 """Hopkins' statistic: do the points lie closer together than random points would?"""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
@@ -9,7 +8,7 @@ from scipy.spatial import KDTree
 from scipy.special import betainc
 
 from ..i18n import _
-from .inputs import Array, Seed, as_points, as_random, whole_number
+from .inputs import Array, Seed, as_points, as_random, positive_number, whole_number
 from .result import Result, Row
 
 THREADS_FROM = 200_000  # Coordinates in X; a smaller search is over before threads pay off.
@@ -42,7 +41,7 @@ class Hopkins(Result):
 
     def _summary(self) -> tuple[str, list[Row]]:
         power = "" if self.power == 1 else f", power = {self.power:g}"
-        return f"{_('Hopkins statistic')} (n = {len(self.points)}, p = {len(self.u)}{power})", [
+        return _("Hopkins statistic") + f" (n = {len(self.points)}, p = {len(self.u)}{power})", [
             (".statistic", self.statistic, _("H: near 0 evenly spaced, 0.5 random, 1 clustered")),
             (".u.sum()", self.u.sum(), _("from real points to their nearest neighbours")),
             (".w.sum()", self.w.sum(), _("from random points to the nearest real points")),
@@ -59,7 +58,7 @@ class HopkinsTest(Result):
 
     def _summary(self) -> tuple[str, list[Row]]:
         pvalue = self.pvalue if self.pvalue >= 1e-4 else "< 0.0001"
-        return f"{_('Hopkins test against uniform data')} (p = {self.p})", [
+        return _("Hopkins test against uniform data") + f" (p = {self.p})", [
             (".statistic", self.statistic, _("H on volumes instead of distances; 0.5 if uniform")),
             (".pvalue", pvalue, _("small means not uniform, which need not mean several clusters")),
         ]
@@ -202,8 +201,6 @@ def _ratio(u: Array, w: Array, power: float) -> float:
 
 
 def _measure(points: Array, real: Array, random: Array, power: Any) -> Hopkins:
-    if not (isinstance(power, Real) and 0 < float(power) < np.inf):
-        raise ValueError(_("power must be a positive number, not {power!r}.", power=power))
+    power = positive_number("power", power)
     u, w, u_rows, w_rows = _nearest(points, real, random)
-    power = float(power)
     return Hopkins(_ratio(u, w, power), u, w, real, random, u_rows, w_rows, power, points)

@@ -1,8 +1,9 @@
 """Share long work between the processor's cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -32,6 +33,16 @@ def results_of(work: Callable[[Any], Any], jobs: Sequence[Any], n: int) -> Itera
     with _blas().limit(limits=1):  # Our threads replace those of the matrix library.
         pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
         try:
-            yield pool.map(work, jobs)
+            yield _in_order(pool, work, jobs)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _in_order(pool: Executor, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
+    """Like pool.map, but only a few jobs ahead, so that unread results do not fill the memory."""
+    ahead = deque(pool.submit(work, job) for job in jobs[:MOST_THREADS])
+    for job in jobs[MOST_THREADS:]:
+        ahead.append(pool.submit(work, job))
+        yield ahead.popleft().result()
+    while ahead:
+        yield ahead.popleft().result()

@@ -37,6 +37,7 @@ def plot_matrix(
         raise ValueError(_("M must be a square matrix, such as distance_matrix(X)."))
     if names is not None and len(names) != n:
         raise ValueError(_("names needs one entry for each of the {n} rows of X.", n=n))
+    _check_room(annotate, n)
     with drawing(ax, title or "", SIZE) as ax:
         scale = _("similarity") if similarity else _("distance")
         _image(ax, matrix, n, scale, similarity, annotate)
@@ -50,6 +51,7 @@ def plot_vat(
     """The reordered matrix of `vat` or `ivat`: each dark block on the diagonal is a group."""
     require(result, Vat, "vat(X)")
     m = len(result.order)
+    _check_room(annotate, m)
     if title is None:
         title = result.method
         if result.sampled:
@@ -79,6 +81,7 @@ def plot_correlation(
     require(result, Correlation, "similarity_correlation(X, labels)")
     one_of("which", which, ("similarity", "ideal"))
     n, ideal = len(result.rows), which == "ideal"
+    _check_room(annotate, n)
     if title is None:
         title = _("Ideal matrix") if ideal else _("Similarity (r = {r:z.2f})", r=result.statistic)
     with drawing(ax, title, SIZE) as ax:
@@ -99,10 +102,13 @@ def plot_correlation(
     return ax
 
 
-def _image(ax: "Axes", matrix: Array, n: int, scale: str, similarity: bool, annotate: bool) -> None:
-    """Draw `matrix` over n × n cells, with a colour bar labelled `scale`."""
+def _check_room(annotate: bool, n: int) -> None:
     if annotate and n > NAMED_ROWS:
         raise ValueError(_("annotate=True has room for {limit} rows at most.", limit=NAMED_ROWS))
+
+
+def _image(ax: "Axes", matrix: Array, n: int, scale: str, similarity: bool, annotate: bool) -> None:
+    """Draw `matrix` over n × n cells, with a colour bar labelled `scale`."""
     low, high = min(matrix.min(), 0), max(matrix.max(), similarity) or 1
     image = ax.imshow(
         matrix,

@@ -81,7 +81,8 @@ def plot_hopkins(result: Hopkins, *, title: str | None = None, ax: "Axes | None"
     with drawing(ax, title, (6.4, 4.9)) as ax:
         project = plane(ax, result.points)
         flat = project(result.points)
-        ax.scatter(*flat.T, 0.6 * _marker_area(ax, len(flat)), color="#a0a0a0", linewidths=0)
+        x, y = flat.T
+        ax.scatter(x, y, 0.6 * _marker_area(ax, len(flat)), color="#a0a0a0", linewidths=0)
         handles = []
         for letter, starts, ends, lengths, shade, shape, dashes, label in (
             ("u", flat[result.real], flat[result.u_neighbors], result.u,
@@ -110,10 +111,11 @@ def scatter_clusters(ax: "Axes", flat: Array, partition: Partition, alpha: float
         noise[rows] = False
         look: dict[str, Any] = {"color": color(i), "marker": marker(i), "label": literal(label)}
         look |= {"edgecolors": "white", "linewidths": 0.4 * (len(flat) <= 1000), "alpha": alpha}
-        handles.append(ax.scatter(*flat[rows].T, size * (1.8 if marker(i) == "*" else 1), **look))
+        x, y = flat[rows].T
+        handles.append(ax.scatter(x, y, size * (1.8 if marker(i) == "*" else 1), **look))
     if noise.any():
         look = {"color": NOISE_COLOR, "marker": "x", "linewidths": 1, "label": _("noise")}
-        handles.append(ax.scatter(*flat[noise].T, 0.8 * size, **look))
+        handles.append(ax.scatter(flat[noise, 0], flat[noise, 1], 0.8 * size, **look))
     return handles
 
 

@@ -23,8 +23,6 @@ STYLE = {
     "axes.titlesize": 12,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "xtick.labelsize": 10,
-    "ytick.labelsize": 10,
     "legend.fontsize": 10,
     "legend.framealpha": 0.9,
     "legend.edgecolor": "#cccccc",
@@ -65,10 +63,9 @@ def panels(
     width = min(5.2, 12 / columns)
     width, height = size or ((6.4, 4.4) if n == 1 else (width, max(min(0.9 * width, 4.2), 2.6)))
     # Made outside the style, which on leaving would undo Jupyter's set-up of the first figure.
-    figure = plt.figure(
-        figsize=(width * columns, height * rows), dpi=100, facecolor="white", layout="constrained"
-    )
+    figure = plt.figure(figsize=(width * columns, height * rows), dpi=100, facecolor="white")
     with _kit_style():
+        figure.set_layout_engine("constrained")
         return [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
 
 
@@ -88,6 +85,10 @@ def drawing(
             _wrapped(title, max(24, int(13 * inches(ax)[0]))), color=ax.xaxis.label.get_color()
         )
         yield ax
+        # Ticks are otherwise made when the figure is shown, in whatever style is in force then.
+        for axes in ax, *ax.child_axes:
+            axes.tick_params(labelsize=10)
+            axes.get_xticklabels(), axes.get_yticklabels()
 
 
 def _wrapped(title: str, letters: int) -> str:
