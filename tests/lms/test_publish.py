@@ -87,6 +87,7 @@ def test_feedback_opens_with_points_and_reasons(make, tmp_path, lang, says, wait
         make.exercise("a", 0, why="Look at `b`.", answer="a = 3"),
         make.exercise("v", 1.5, written=True, answer="Because.", comment="Say why."),
         make.exercise("w", None, written=True, answer="Hm."),
+        make.exercise("z", 0, 0, why="Failed."),
         lang=lang,
         status="review",
         notes=("Shares an id with bo.",),
@@ -99,6 +100,7 @@ def test_feedback_opens_with_points_and_reasons(make, tmp_path, lang, says, wait
         ["✗", "A", "0 / 2", "Look at b."],
         ["◐", "V", "1.5 / 2", f"{says} Say why."],
         ["…", "W", "? / 2", waits],
+        ["·", "Z", "0 / 0", "Failed."],
     ]
     assert [pre.text for pre in page.table.find_all_next("pre")] == ["a = 3", "Because.", "Hm."]
     assert "Shares an id" not in page.text
@@ -150,7 +152,8 @@ def test_the_report_counts_students(make, tmp_path):
             for e, m in ((a, first), (s, second))
         ]
         written = make.exercise("w", None, 6, written=True)
-        return make.result(who, make.lesson(*marks, written, lang=lang), **fields)
+        marked = make.exercise("x_written", 0.5, 2, written=True, title="Respuesta")
+        return make.result(who, make.lesson(*marks, written, marked, lang=lang), **fields)
 
     failed = make.lesson(make.exercise(a.id, None), status="failed", notes=("Cut short.",))
     people = [
@@ -167,12 +170,12 @@ def test_the_report_counts_students(make, tmp_path):
         ["1 of 4", rare.message, f"{a.title} 05_silhouette"],
     ]
     rates = [row[:2] for row in rows_of(page.select_one("#exercises"))]
-    assert rates == [[a.title, "25%"], [s.title, "75%"], ["W", "–"]]
+    assert rates == [[a.title, "25%"], [s.title, "75%"], ["w", "–"], ["Written answer", "25%"]]
     bins = re.findall(r"\d+", page.select_one("#scores svg")["aria-label"])
-    assert "".join(bins) == "1000020001"
+    assert "".join(bins) == "1000200100"
     assert rows_of(page.select_one("#review")) == [
         ["t", "failed", "– / 2", "05_silhouette: Cut short."],
-        ["p", "review", "2 / 10", "No id."],
+        ["p", "review", "2.5 / 12", "No id."],
     ]
 
 

@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 from nbgrader.api import Gradebook
 
 from course_lib.errors import CourseError
+from course_lib.exercises import EXERCISES
 from course_lib.instructor.sample import EXPECTED, write_class
 
 STUDENTS = 6
@@ -75,6 +76,13 @@ def test_grade_gives_exactly_the_points_earned(graded, table):
     for student, row in expected.items():
         del row["kind"], row["language"], given[student]["notes"]
         assert given[student] == row | {"status": "ok"}
+
+
+def test_the_report_names_the_declared_mistakes(graded):
+    report = BeautifulSoup((graded / "out/report.html").read_bytes(), "html.parser")
+    shown = {cell.text for cell in report.select("#mistakes td:nth-child(2)")}
+    declared = {m.message.replace("`", "") for e in EXERCISES.values() for m in e.mistakes}
+    assert len(shown & declared) >= 3
 
 
 def test_feedback_holds_nothing_from_the_masters(graded, kit):

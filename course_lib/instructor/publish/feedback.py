@@ -16,14 +16,14 @@ def page_path(out: Path, student_id: str) -> Path:
 
 
 def outcome(exercise: ExerciseResult) -> str:
-    """One of pending, right, partial, blank and wrong."""
+    """One of unscored, pending, right, partial, blank and wrong."""
+    if not (exercise.max_score or exercise.score):
+        return "unscored"
     if exercise.score is None:
         return "pending"
     if exercise.score > 0:
         return "right" if exercise.score >= exercise.max_score else "partial"
-    if not exercise.attempted:
-        return "blank"
-    return "wrong" if exercise.max_score else "right"
+    return "wrong" if exercise.attempted else "blank"
 
 
 def _language(lessons: tuple[LessonResult, ...]) -> str:

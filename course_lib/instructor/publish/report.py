@@ -20,11 +20,12 @@ BINS = 10
 class ExerciseTally:
     title: str
     outcomes: Counter[str] = field(default_factory=Counter)
+    earned: float = 0  # Each student adds their share of the points.
 
     @property
     def success(self) -> float | None:
-        """The share with full points, once every answer has been marked."""
-        return None if self.outcomes["pending"] else self.outcomes["right"] / self.outcomes.total()
+        """The share of its points that the class earned, once every answer has been marked."""
+        return None if self.outcomes["pending"] else self.earned / self.outcomes.total()
 
 
 @dataclass
@@ -35,36 +36,38 @@ class LessonTally:
 
 @dataclass
 class MistakeTally:
-    lesson: str
     message: str
     students: int = 0
-    sections: set[tuple[int, str]] = field(default_factory=set)  # Place in the lesson, and title.
+    sections: set[tuple[str, int, str]] = field(default_factory=set)  # Lesson, place and title.
 
 
 @dataclass
 class ClassReport:
     """Counts one student at a time, and keeps none of their answers."""
 
+    graded: int = 0  # Students with at least one graded notebook.
     lessons: dict[str, LessonTally] = field(default_factory=lambda: defaultdict(LessonTally))
-    mistakes: dict[tuple[str, str], MistakeTally] = field(default_factory=dict)
+    mistakes: dict[str, MistakeTally] = field(default_factory=dict)
 
     def add(self, result: StudentResult) -> None:
+        self.graded += any(map(is_graded, result.lessons))
+        made = set()
         for lesson in result.lessons:
             tally = self.lessons[lesson.lesson]
             if not is_graded(lesson):
                 continue
             tally.graded += 1
-            made = set()
-            for place, exercise in enumerate(lesson.exercises):
-                title = EXERCISES[exercise.id].title if exercise.id in EXERCISES else exercise.title
-                counts = tally.exercises.setdefault(exercise.id, ExerciseTally(title))
+            for place, exercise in enumerate(e for e in lesson.exercises if e.max_score):
+                counts = tally.exercises.setdefault(exercise.id, ExerciseTally(_title(exercise)))
                 counts.outcomes[outcome(exercise)] += 1
+                counts.earned += min((exercise.score or 0) / exercise.max_score, 1)
                 if exercise.mistake:
-                    key = lesson.lesson, _describe(exercise)
-                    self.mistakes.setdefault(key, MistakeTally(*key)).sections.add((place, title))
-                    made.add(key)
-            for key in made:  # The same mistake in two exercises is still one student.
-                self.mistakes[key].students += 1
+                    message = _describe(exercise)
+                    mistake = self.mistakes.setdefault(message, MistakeTally(message))
+                    mistake.sections.add((lesson.lesson, place, counts.title))
+                    made.add(message)
+        for message in made:  # The same mistake in two exercises is still one student.
+            self.mistakes[message].students += 1
 
     def page(self, grades: list[Grade]) -> str:
         # Work awaiting marking is left out of both sides, or it would pull the scores down.
@@ -81,11 +84,19 @@ class ClassReport:
                 median=median(shares) if shares else None,
                 quartiles=quantiles(shares, method="inclusive") if len(shares) > 3 else None,
                 bins=[bins[index] for index in range(BINS)],
+                graded=self.graded,
                 lessons=self.lessons,
                 mistakes=sorted(self.mistakes.values(), key=lambda m: -m.students),
                 shown=MISTAKES_SHOWN,
                 link=lambda grade: f"feedback/{quote(grade.student.id)}/{PAGE}",
             )
+
+
+def _title(exercise: ExerciseResult) -> str:
+    """In English; the result's own title is in the student's language."""
+    if exercise.id in EXERCISES:
+        return EXERCISES[exercise.id].title
+    return "Written answer" if exercise.id.endswith("_written") else exercise.id
 
 
 def _describe(exercise: ExerciseResult) -> str:
