@@ -59,9 +59,11 @@ class Space:
         A, B = self.data[rows], self.data[columns]
         if self.metric == "manhattan":
             return cdist(A, B, "cityblock")
-        if len(self) < LARGE or rows == columns:
+        if len(self) >= LARGE and rows != columns:
+            return self._from_squares(self._squares(rows, columns))
+        if self.metric == "cosine":
             return self._from_squares(cdist(A, B, "sqeuclidean"))
-        return self._from_squares(self._squares(rows, columns))
+        return cdist(A, B)
 
     def ranking(self) -> tuple[Array, Callable[[Array], Array]]:
         """A matrix ordered as the distances are, and the function that makes them distances.

@@ -6,14 +6,16 @@ membership matrix gives its sums by cluster. Several clusterings can share one p
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from .distances import Space
 from .inputs import Array
 from .partition import Partition
-from .workers import Progress, results_of
+from .workers import LARGE, Progress, results_of
 
 MIRROR_LIMIT = 16_000_000  # Sums (128 MB) that may be held in order to visit only one triangle.
 
@@ -49,9 +51,9 @@ def visit_pairs(
 
 
 def _membership(codes: Array) -> tuple[Array, Array]:
-    """The clusters met by a run of points, and a 0/1 matrix of points by those clusters."""
+    """The clusters met by a run of points, and a 0/1 matrix of those clusters by points."""
     clusters = np.bincount(codes.ravel()).nonzero()[0]
-    return clusters, (codes[:, :, None] == clusters).any(axis=0).astype(float)
+    return clusters, (codes[:, None] == clusters[:, None]).any(axis=0)
 
 
 def _strips(
@@ -63,9 +65,12 @@ def _strips(
     # A tile also serves its mirror image, if there is room to hold those sums until their turn.
     mirror = len(tallies) * n * k <= MIRROR_LIMIT
 
+    # For a small input, waking the matrix library's threads can take longer than all the work.
+    product: Any = np.matmul if n >= LARGE else partial(np.einsum, "ij,jk->ik")
+
     def strip(i: int) -> tuple[Array, Array, list[float]]:
         rows, (own, belongs) = runs[i], members[i]
-        sums = np.zeros((len(tallies), k, len(belongs)))
+        sums = np.zeros((len(tallies), k, rows.stop - rows.start))
         later = np.zeros((len(tallies), len(own), n if mirror else 0))
         totals = [0.0] * len(tallies)
         for j in range(i if mirror else 0, len(runs)):
@@ -74,10 +79,10 @@ def _strips(
             twice = mirror and j > i
             for t, tally in enumerate(tallies):
                 values, total = tally.values(distances, i == j)
-                sums[t, clusters] += (values @ member).T
+                sums[t, clusters] += product(member.astype(float), values.T)
                 totals[t] += total * (1 + twice)
                 if twice:
-                    later[t, :, runs[j]] = belongs.T @ values
+                    later[t, :, runs[j]] = product(belongs.astype(float), values)
         return sums, later, totals
 
     held = np.zeros((len(tallies), k, n if mirror else 0))

@@ -42,7 +42,7 @@ def route(request, monkeypatch):
     """Send a few hundred points down each route that the size of the input selects."""
     if request.param != "small":
         monkeypatch.setattr(distances, "TILE", 37)
-        monkeypatch.setattr(distances, "LARGE", 64)
-        monkeypatch.setattr(workers, "LARGE", 64)
+        for module in distances, pairs, workers:
+            monkeypatch.setattr(module, "LARGE", 64)
     if request.param == "large without mirror":
         monkeypatch.setattr(pairs, "MIRROR_LIMIT", 0)
