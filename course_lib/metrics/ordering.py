@@ -39,7 +39,7 @@ class Vat(Result):
     def _summary(self) -> tuple[str, list[Row]]:
         m = len(self.order)
         size = _("maximin sample of {m} of {n} points", m=m, n=self.n)
-        start = ", ".join([*map(str, self.order[:10]), *["…"] * (m > 10)])
+        start = ", ".join(map(str, self.order if m <= 10 else [*self.order[:4], "…"]))
         return f"{self.method} ({size if self.sampled else f'n = {m}'})", [
             (".order", start, _("the rows of X, reordered")),
             (".matrix", f"{m} × {m}", _("draw it with plot_vat(result)")),
@@ -92,7 +92,7 @@ def maximin(X: Any, size: int, *, metric: str = "euclidean") -> Array:
 
     A few landmarks are picked, each as far as possible from those before it. Every point
     belongs to its nearest landmark, and each landmark's group is sampled in proportion to its
-    size (the sVAT scheme of Hathaway, Bezdek and Huband). No chance is involved.
+    size, as in scalable VAT. No chance is involved.
 
     Examples
     --------

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LEGEND_LIMIT = 12  # Entries; a longer legend would take over the plot.
-NAMED_SEGMENTS = 4  # Up to this p, each u and w is written beside its segment.
+SUBSCRIPTS = "₁₂₃₄"  # Up to p = 4, each u and w is written beside its segment.
 
 
 def plot_clusters(
@@ -95,9 +95,9 @@ def plot_hopkins(result: Hopkins, *, title: str | None = None, ax: "Axes | None"
             look: dict[str, Any] = {"color": shade, "marker": shape, "mec": "white", "mew": 0.5}
             ax.plot(*starts.T, linestyle="none", markersize=9 if p <= 20 else 6, **look)
             handles += ax.plot([], [], linestyle=dashes, markersize=8, label=label, **look)
-            for i, (start, length) in enumerate(zip(starts, lengths, strict=True), 1):
-                if p <= NAMED_SEGMENTS:
-                    _tag(ax, f"${letter}_{i}$ = {length:.2f}", start, ends[i - 1])
+            for i, (start, length) in enumerate(zip(starts, lengths, strict=True)):
+                if p <= len(SUBSCRIPTS):
+                    _tag(ax, f"{letter}{SUBSCRIPTS[i]} = {length:.2f}", start, ends[i])
         legend_below(ax, handles)
     return ax
 

@@ -40,8 +40,8 @@ def marker(i: int) -> str:
 
 
 def literal(text: object) -> str:
-    """A label or column name, in which matplotlib will not read $ as the start of a formula."""
-    return str(text).replace("$", r"\$")
+    """A label or column name, made safe: matplotlib reads $ as a formula, and hides _names."""
+    return " " * str(text).startswith("_") + str(text).replace("$", r"\$")
 
 
 def _kit_style() -> Any:

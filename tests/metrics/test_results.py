@@ -72,6 +72,13 @@ def test_the_slides_one_minus_hopkins_is_explained(one):
         one - metrics.hopkins([1, 2, 4], 2)
 
 
+def test_noise_cut_in_four_shows_no_warning_sign():
+    X, _ = datasets.shape("noise")
+    result = metrics.silhouette(X, metrics.cluster(X, "kmeans", 4))
+    assert result.score == pytest.approx(0.41, abs=0.02)
+    assert not any(result.warnings().values())
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_healthy_clusterings_show_no_warning_sign(seed):
     even = datasets.blobs([(0, 0), (7, 0), (3, 6)], 300, seed=seed)
