@@ -49,6 +49,23 @@ const DRAW = {
   },
 };
 
+/** Replaces only the marks that have changed, which spares the browser most of the painting. */
+function drawMarks(picture, marks) {
+  const nodes = [...picture.children];
+  marks.forEach((mark, i) => {
+    const source = JSON.stringify(mark);
+    if (nodes[i]?.source === source) return;
+    const node = Object.assign(DRAW[mark.kind](mark), { source });
+    nodes[i] ? nodes[i].replaceWith(node) : picture.append(node);
+  });
+  nodes.slice(marks.length).forEach((node) => node.remove());
+}
+
+/** Leaves unchanged text alone, so that it stays selected and is not read aloud again. */
+function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 /** A square matrix of grey levels, as a canvas that lies under the drawing. */
 function image({ box: [left, top, right, bottom], n, greys }, { width, height }) {
   const canvas = Object.assign(html("canvas"), { width: n, height: n });
@@ -136,10 +153,11 @@ function listen(picture, scene, send) {
 
 function render({ model, el }) {
   const scene = () => model.get("scene");
+  const viewBox = `0 0 ${scene().width} ${scene().height}`;
   const headline = html("div", "cc-headline");
   const stage = html("div", "cc-stage");
   const images = html("div");
-  const picture = svg("svg", { tabindex: 0, role: "application" });
+  const picture = svg("svg", { viewBox, tabindex: 0, role: "application" });
   const notes = html("div", "cc-notes");
   const answer = html("div", "cc-answer");
   const literal = html("code");
@@ -159,12 +177,11 @@ function render({ model, el }) {
 
   function draw() {
     const now = scene();
-    picture.setAttribute("viewBox", `0 0 ${now.width} ${now.height}`);
-    picture.replaceChildren(...now.marks.map((mark) => DRAW[mark.kind](mark)));
+    drawMarks(picture, now.marks);
     images.replaceChildren(...now.images.map((matrix) => image(matrix, now)));
-    headline.textContent = now.headline;
-    notes.textContent = now.notes.join(" ");
-    literal.textContent = now.literal;
+    write(headline, now.headline);
+    write(notes, now.notes.join(" "));
+    write(literal, now.literal);
     answer.hidden = !now.literal;
   }
   const removal = new AbortController();

@@ -48,7 +48,7 @@ class Editor(Exploration):
     def __init__(self, n: int = 0, given: Data | None = None) -> None:
         super().__init__()
         self.n = len(given[0]) if given else whole_number("n", n, 10, MOST)
-        self.given = given
+        self.given, self.has_clusters = given, "reassign" in self.tools
         self.add_controls()
         if given:
             self.tools = self.tools[:1]
@@ -188,7 +188,8 @@ class Editor(Exploration):
             self.draw_measure(scene)
         except ValueError as reason:  # Each measure says what it cannot work with.
             scene.headline = _("This measure has no value here.")
-            scene.notes.append(str(reason))
+            lone = self.has_clusters and len(set(self.labels.tolist()) - {NOISE}) < 2
+            scene.notes.append(_("It needs at least two clusters.") if lone else str(reason))
             self.draw_points(scene)
 
     def axes(self) -> Frame:
@@ -201,7 +202,7 @@ class Editor(Exploration):
     def draw_points(self, scene: Scene) -> None:
         draw_clusters(scene, self.frame.pixels(self.X), self.labels, self.dot)
         self.ring_selected(scene)
-        if "reassign" in type(self).tools:
+        if self.has_clusters:
             draw_legend(scene, self.box, self.clusters)
 
     def ring_selected(self, scene: Scene) -> None:

@@ -76,7 +76,7 @@ class Frame:
 @lru_cache
 def ticks(limits: Range) -> list[float]:
     low, high = sorted(limits)
-    values = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high).round(10)
+    values = np.round(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high), 10)
     return [value for value in values if low <= value <= high]
 
 

@@ -30,7 +30,7 @@ def color(cluster: int) -> str:
 
 
 def marker(cluster: int) -> str:
-    return "." if cluster == NOISE else MARKERS[cluster % len(MARKERS)]
+    return "X" if cluster == NOISE else MARKERS[cluster % len(MARKERS)]
 
 
 def draw_clusters(scene: Scene, pixels: np.ndarray, labels: np.ndarray, size: float) -> None:
@@ -51,12 +51,14 @@ def draw_legend(scene: Scene, box: Box, clusters: list[int]) -> None:
 
 
 def draw_numbers(scene: Scene, pixels: np.ndarray, gaps: np.ndarray) -> None:
-    """Number the points, each on its side that is farthest from other points and numbers."""
+    """Number the points, each on its side that is clearest of points, lines and numbers."""
     angles = np.radians(np.arange(0, 360, 45) - 135)
-    sides, taken = np.column_stack([np.cos(angles), np.sin(angles)]), pixels
+    sides = np.column_stack([np.cos(angles), np.sin(angles)])
+    lines = np.vstack([mark["rows"] for mark in scene.marks if mark["kind"] == "lines"])
+    taken = np.vstack([pixels, *np.linspace(lines[:, :2], lines[:, 2:], 25)])
     for i, point in enumerate(pixels):
         places = point + gaps[i] * sides
-        clearance = cdist(places, np.delete(taken, i, axis=0)).min(axis=1)
-        x, y = places[clearance.clip(max=22).argmax()]  # Past 22 pixels, any side will do.
+        clearance = cdist(places, taken).min(axis=1)
+        x, y = places[clearance.round().argmax()]  # Of equally clear sides, the first.
         scene.text(x, y, str(i), size=12, color="muted")
         taken = np.vstack([taken, (x, y)])

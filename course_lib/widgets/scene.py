@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -29,7 +30,7 @@ def subscript(index: int) -> str:
 def outline(marker: str) -> np.ndarray:
     """The corners of a Matplotlib marker, with about the area of a circle one pixel across."""
     style = MarkerStyle(marker)
-    polygon = style.get_path().to_polygons(style.get_transform().scale(16))[0]
+    polygon = style.get_path().to_polygons(style.get_transform() + Affine2D().scale(16))[0]
     return np.asarray(polygon) / [16, -16] * {"s": 0.87, "D": 0.85, "*": 1.25}.get(marker, 1)
 
 

@@ -86,8 +86,8 @@ class CompareView(Exploration):
             at, x = frame.pixels(np.column_stack([KS, curve])), 66 + 115 * i
             scene.text(x + 32, 260, names[name], "left", size=13)
             if name == "dbscan":
-                lines = [frame.level(curve[0])] if np.isfinite(curve[0]) else []
-                scene.lines([*lines, (x, 260, x + 26, 260)], width=2, dashed=True)
+                lines = np.vstack([frame.level(curve[0]), (x, 260, x + 26, 260)])
+                scene.lines(lines[np.isfinite(lines).all(axis=1)], width=2, dashed=True)
             else:
                 scene.lines([*np.hstack([at[:-1], at[1:]]), (x, 260, x + 26, 260)], width=1.5)
                 fill = "paper" if i else "ink"

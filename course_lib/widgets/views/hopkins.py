@@ -180,5 +180,5 @@ class HopkinsView(Editor):
         scene.points((x, y + 16), "v", 11, fill="ink")
 
 
-def terms(values: np.ndarray, most: int = 4) -> str:
+def terms(values: np.ndarray, most: int = 3) -> str:
     return " + ".join([number(value, 2) for value in values[:most]] + ["…"] * (len(values) > most))

@@ -63,4 +63,4 @@ class ShapesView(Exploration):
             scene.headline = text.format(yours=yours, other=names[stars.index(True)])
         scene.notes.append(_("★ marks the best: the lowest SSE, and the highest of the others."))
         if any(one.n_noise for one in trials):
-            scene.notes.append(_("Noise points (grey) are left out."))
+            scene.notes.append(_("Noise points (grey) are left out, which can flatter DBSCAN."))

@@ -34,7 +34,7 @@ class SumOfSquaresView(Editor):
             self.switch("center", {"mean": N_("Mean"), "median": N_("Median")}, _("Centre"))
 
     def data(self) -> Data:
-        X = datasets.blobs(CENTERS, self.n, spread=0.9, seed=1262)[0].clip(0, 10)
+        X = datasets.blobs(CENTERS, self.n, spread=0.9, seed=1262)[0].clip(0, 10).round(2)
         return X, self.cluster(X, "kmeans", self["k"])
 
     def recluster(self) -> None:
@@ -76,13 +76,14 @@ class SumOfSquaresView(Editor):
         sse, ssb, tss = (number(value, 1) for value in (result.sse, result.ssb, result.tss))
         scene.headline = f"SSE = {sse}   ·   SSB = {ssb}   ·   TSS = {tss}"
         if result.tss:
-            scene.headline += f"   ·   SSB/TSS = {number(result.ssb / result.tss)}"
             self.draw_bars(scene, result)
         self.draw_scatter(scene, result)
         self.draw_table(scene, result)
         if not np.isclose(total := result.sse + result.ssb, result.tss):
             note = _("With medians, SSE + SSB = {total}, which is not TSS.", total=number(total, 1))
             scene.notes.append(note)
+        elif result.tss:
+            scene.headline += f"   ·   SSB/TSS = {number(result.ssb / result.tss)}"
         if self.sse is not None:
             scene.notes.append(compare_sse(self.sse, self.X, self.labels))
 
