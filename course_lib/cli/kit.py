@@ -1,13 +1,37 @@
 """Commands for opening, building and handing out the lessons."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..i18n import LANGUAGES
+
 app = typer.Typer()
 
+Language = StrEnum("Language", LANGUAGES)  # type: ignore[misc]
 Kit = Annotated[Path, typer.Option(help="The folder that holds solutions/.")]
+OneOrBoth = Annotated[Language | None, typer.Option(help="One language, in place of both.")]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[str, typer.Argument(metavar="[DIR]", show_default="work/LANG")] = "",
+    lang: Language = Language["en"],
+) -> None:
+    """Copy the lessons to a work folder, never over your work, and open JupyterLab.
+
+    Other options go to JupyterLab, written like --port=8899.
+    """
+    from ..lab import copy_lessons, open_lab
+
+    options = context.args
+    if folder.startswith("-"):
+        folder, options = "", [folder, *options]
+    first, *_rest = copy_lessons(Path(folder or f"work/{lang}"), lang)
+    raise typer.Exit(open_lab(first, options))
 
 
 @app.command()
@@ -17,13 +41,39 @@ def build(
     kit: Kit = Path(),
 ) -> None:
     """Regenerate the masters and the student notebooks from solutions/src."""
-    from ..errors import CourseError
     from ..instructor import building
 
-    if not check:
-        print(f"Wrote {len(building.build(kit, only or ()))} notebooks.")
-    elif stale := building.stale_files(kit, only or ()):
-        names = "".join(f"\n  {path}" for path in stale)
-        raise CourseError(f"These do not match solutions/src; run `cluster-course build`:{names}")
-    else:
+    if check:
+        building.require_current(kit, only or ())
         print("Every notebook is current.")
+    else:
+        print(f"Wrote {len(building.build(kit, only or ()))} notebooks.")
+
+
+@app.command()
+def release(
+    out: Annotated[Path, typer.Option(help="The ZIP file to write.")],
+    lang: OneOrBoth = None,
+    wheel_url: Annotated[
+        str | None, typer.Option(help="Where you will post the bundle's wheel, for Colab.")
+    ] = None,
+    kit: Kit = Path(),
+) -> None:
+    """Make the ZIP to post for students. It holds no solutions."""
+    from ..instructor.handout import bundle
+
+    bundle.release(kit, out, [lang] if lang else LANGUAGES, wheel_url)
+    print(f"Wrote {out}.")
+
+
+@app.command()
+def site(
+    out: Annotated[Path, typer.Option(help="The folder to write.")],
+    lang: OneOrBoth = None,
+    kit: Kit = Path(),
+) -> None:
+    """Export the students' lessons as static web pages, with their figures."""
+    from ..instructor.handout.site import write_site
+
+    write_site(kit, out, [lang] if lang else LANGUAGES)
+    print(f"Wrote {out / 'index.html'}.")

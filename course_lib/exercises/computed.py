@@ -46,12 +46,12 @@ class Numbers(Exercise):
             if mistake:
                 return Verdict("wrong", _(mistake.message), mistake.id)
             raise shape_slip(given, expected, typed=True)
-        where = self._first_wrong(given, right)
-        if mistake:
-            return Verdict("wrong", f"{_(mistake.message)} {where}".strip(), mistake.id, "", given)
-        values = given if _is_slip(given, expected, right) else None
+        values = given if mistake or _is_slip(given, expected, right) else None
         if self.tolerance and (slip := scale_slip(given, expected, self.tolerance)):
             return Verdict("wrong", slip.verdict.message, slip.verdict.mistake, values=values)
+        where = self._first_wrong(given, right)
+        if mistake:
+            return Verdict("wrong", f"{_(mistake.message)} {where}".strip(), mistake.id, "", values)
         where = where or _("That is not the value. Go through your steps again, one at a time.")
         return Verdict("wrong", where, values=values)
 
@@ -94,7 +94,7 @@ class Numbers(Exercise):
     def _first_wrong(self, given: np.ndarray, right: np.ndarray) -> str:
         if right.size == 1:
             return ""
-        i, j, *_rest = [*np.argwhere(~right)[0], 0]
+        i, j = np.argwhere(~right.reshape(len(right), -1))[0].tolist()
         place = _(self.entry, i=self.entry_names[i] if self.entry_names else i, j=j)
         if np.isnan(given[~right][0]):
             first = _("The first one missing is {place}.", place=place)

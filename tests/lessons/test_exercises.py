@@ -94,17 +94,18 @@ def test_calling_the_library_earns_nothing(exercise, judge):
 def test_hidden_tests_reject_every_mutant(exercise, master_cells, mutants, proofs, judge):
     """A mutant may survive only if proofs/ lists it as having the same behaviour."""
     cells = master_cells[exercise.lesson]
-    name, seed = re.search(r'(\w+), seed="(\w+)"', cells[exercise.id]).groups()
+    solution = cells[f"{exercise.id}_answer"]
+    name = re.search(r"^def (\w+)", solution, re.MULTILINE)[1]
+    hidden = re.findall(r'seed="(\w+)"', cells.get(exercise.id, ""))
     imports = {}
     exec(cells["setup_imports"], imports)
 
     def passes(code):
         names = dict(imports)
         exec(code, names)
-        seeds = (seed, "one term", "another term")
+        seeds = (*hidden, "one term", "another term")
         return [judge(exercise.id, names[name], seed=each).passed for each in seeds]
 
-    solution = cells[f"{exercise.id}_answer"]
     assert all(passes(solution))
     with warnings.catch_warnings(action="ignore"):
         survivors = {line for line, code in mutants(solution) if any(passes(code))}

@@ -11,9 +11,7 @@ from ...i18n import _, language
 
 FUNCTION_STUB = "return ..."
 # What is left of a solution or a hidden test whose markers were misspelt or forgotten.
-SECRET = re.compile(
-    r"#\s*(begin|end)\s*(solution|hidden)|^check\(.*\b(key|seed)=", re.IGNORECASE | re.MULTILINE
-)
+SECRET = re.compile(r"#\s*(begin|end)\s*(solution|hidden)|\bcheck\(.*\b(key|seed)\s*=", re.I | re.S)
 
 
 def student_version(master: NotebookNode) -> NotebookNode:

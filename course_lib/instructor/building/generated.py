@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 
 from ...errors import CourseError
 from ...i18n import LANGUAGES
-from ..atomic import replacing
-from .execute import execute
+from ..atomic import write_text
+from .running import execute
 from .source import lesson_names, read_master
 from .student import student_version
 
@@ -22,8 +22,8 @@ FOLDERS = ("solutions", "notebooks")
 def build(kit: Path, only: Sequence[str] = ()) -> list[Path]:
     """Regenerate masters and student notebooks. Nothing is written unless all of them run."""
     pairs = list(_generated(kit, only))
-    for path, notebook in pairs:
-        if path.parent.parent.name == "notebooks" and _holds_work(path):
+    for path, _notebook in pairs:
+        if _holds_work(path):
             raise CourseError(
                 f"{path} has been run or answered, and building would replace it. Move it away "
                 "first; `cluster-course lab` makes copies to work in."
@@ -32,21 +32,24 @@ def build(kit: Path, only: Sequence[str] = ()) -> list[Path]:
     with ThreadPoolExecutor(len(LANGUAGES)) as pool:
         list(pool.map(execute, masters))
     for path, notebook in pairs:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as temporary:
-            temporary.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+        write_text(path, nbformat.writes(notebook) + "\n")
     return [path for path, _notebook in pairs]
 
 
-def stale_files(kit: Path, only: Sequence[str] = ()) -> list[Path]:
-    """Notebooks that are missing, differ from their source, or have none. nbval checks outputs."""
+def require_current(kit: Path, only: Sequence[str] = ()) -> None:
+    """Stop if a notebook is missing, differs from its source, or has none. nbval checks outputs."""
+    lessons = lesson_names(kit)
     stale = [
         path
         for path, notebook in _generated(kit, only)
-        if not path.exists() or _inputs(nbformat.read(path, 4)) != _inputs(notebook)
+        if not path.exists() or _inputs(_read(path)) != _inputs(notebook) or _holds_work(path)
     ]
     present = [path for folder in FOLDERS for path in sorted(kit.glob(f"{folder}/??/*.ipynb"))]
-    return stale + [path for path in present if path.stem not in lesson_names(kit)]
+    problems = [f"{path} is stale: run `cluster-course build`." for path in stale] + [
+        f"{path} has no source: move it away." for path in present if path.stem not in lessons
+    ]
+    if problems:
+        raise CourseError("\n".join(problems))
 
 
 def _generated(kit: Path, only: Sequence[str]) -> Iterator[tuple[Path, NotebookNode]]:
@@ -60,13 +63,20 @@ def _generated(kit: Path, only: Sequence[str]) -> Iterator[tuple[Path, NotebookN
 
 
 def _holds_work(path: Path) -> bool:
-    """Whether somebody has saved this student notebook from Jupyter."""
-    if not path.exists():
+    """Whether this is a student notebook that somebody has saved from Jupyter."""
+    if path.parent.parent.name != "notebooks" or not path.exists():
         return False
-    notebook = nbformat.read(path, 4)
+    notebook = _read(path)
     was_run = any(cell.get("execution_count") for cell in notebook.cells)
     return was_run or "version" in notebook.metadata.get("language_info", {})
 
 
 def _inputs(notebook: NotebookNode) -> list[Any]:
     return [notebook.metadata, *((c.id, c.cell_type, c.source, c.metadata) for c in notebook.cells)]
+
+
+def _read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, 4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is damaged; move it away and build again: {error}") from error

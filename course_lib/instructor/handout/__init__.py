@@ -1,0 +1,1 @@
+"""What an instructor posts for students: the bundle, and the lessons as web pages."""

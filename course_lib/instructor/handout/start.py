@@ -1,0 +1,42 @@
+"""Instala y abre las lecciones. / Install and open the lessons.
+
+python start.py [es|en]
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from contextlib import suppress
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+OLDEST = (3, 11)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < OLDEST:
+        sys.exit("Necesitas Python 3.11 o superior. / You need Python 3.11 or later.")
+    wheel = next(HERE.glob("*.whl"), None)
+    if wheel is None:
+        sys.exit("Descomprime el ZIP completo primero. / Extract the whole ZIP first.")
+    languages = [lang for lang in ("en", "es") if (HERE / lang).is_dir()] or ["en"]
+    lang = arguments.pop(0) if arguments[:1] in (["en"], ["es"]) else languages[0]
+    home = HERE / ".venv"
+    python = str(home / ("Scripts" if os.name == "nt" else "bin") / "python")
+    installed = home / "installed"
+    if not installed.exists() or installed.stat().st_mtime < wheel.stat().st_mtime:
+        print("Instalando, solo esta vez... / Installing, this time only...")
+        venv.create(home, with_pip=True, clear=True)
+        if subprocess.call([python, "-m", "pip", "install", str(wheel)]):
+            sys.exit("Falló la instalación. ¿Tienes internet? / Installing failed. Are you online?")
+        installed.touch()
+    lab = [python, "-m", "course_lib.cli", "lab", str(HERE / lang), "--lang", lang, *arguments]
+    with subprocess.Popen(lab) as server:
+        while server.poll() is None:
+            with suppress(KeyboardInterrupt):
+                server.wait()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

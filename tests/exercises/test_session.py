@@ -1,0 +1,109 @@
+"""`start`, `check`, `hint`, `my_data` and `progress`, as a student calls them."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_lib import check, hint, my_data, practice, progress, start
+from course_lib.exercises import EXERCISES, normalize_id
+from course_lib.exercises.cards import Card
+from course_lib.exercises.variants import Dice
+
+
+def in_a_new_python(code):
+    command = [sys.executable, "-X", "utf8", "-c", f"from course_lib import *\n{code}"]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    cards = []
+    for module in ("session", "drills"):
+        monkeypatch.setattr(f"course_lib.exercises.{module}.display", cards.append)
+    return cards
+
+
+def test_check_needs_start_only_for_personal_exercises():
+    run = in_a_new_python("print(check('silhouette_lecture', .6148)); check('silhouette_own_a', 1)")
+    assert run.stdout == "✓ Correct.\nNone\n"
+    assert "run the cell with `start` first" in run.stderr
+
+
+def test_check_raises_with_one_line_for_jupyter(shown):
+    with pytest.raises(AssertionError, match="counted the point itself") as wrong:
+        check("silhouette_lecture", 0.7432)
+    with pytest.raises(AssertionError, match="Not attempted") as blank:
+        check("silhouette_lecture", ...)
+    assert [card.heading for card in shown] == ["✗ Not yet."]
+    assert [len(error.value._render_traceback_()) for error in (wrong, blank)] == [1, 1]
+
+
+def test_a_mistyped_exercise_gets_a_suggestion():
+    with pytest.raises(ValueError, match="Did you mean 'silhouette_lecture'"):
+        check("silhouete_lecture", 1)
+
+
+def test_hints_come_one_more_at_a_time(shown):
+    counts = []
+    for _ in range(4):
+        shown.clear()
+        hint("silhouette_b")
+        counts.append(len(shown))
+    assert counts == [1, 2, 3, 3]
+
+
+def test_progress_shows_the_latest_verdicts_in_the_language(shown):
+    start("progress", lang="es")
+    check("warm_up_distance", 5.83)
+    progress()
+    assert shown[-1].heading == "Llevas 1 de 2 ejercicios."
+    assert [row[1] for row in shown[-1].tables[0][1:]] == ["✓ Correcto", "○ Sin responder"]
+
+
+def numbers(student, term="2027-1"):
+    start(student, term=term)
+    return my_data("silhouette_own").X
+
+
+@pytest.mark.usefixtures("shown")
+def test_numbers_follow_the_id_and_the_term_but_not_their_spelling():
+    mine = numbers("12.345.678-K").tolist()
+    for spelling in ("12345678k", " 12 345 678 – K\u00a0", "１２345678-k"):
+        assert numbers(spelling).tolist() == mine
+    assert numbers(12345678).tolist() == numbers("12.345.678").tolist() != mine
+    assert numbers("12.345.678-K", term="2027-2").tolist() != mine
+    numbers("12345678k")[:] = 0
+    assert numbers("12345678k").tolist() == mine
+
+
+@given(st.text())
+def test_normalising_ignores_dots_dashes_and_spaces(text):
+    assert normalize_id(f" .{text}- ") == normalize_id(f" {text}")
+
+
+def test_dice_give_the_same_numbers_everywhere():
+    # Worked out from random.Random("kit").random() under Python 3.6.
+    assert Dice("kit").integers(0, 999, 3).tolist() == [917, 664, 663]
+
+
+def test_practice_gives_new_problems_and_names_mistakes(shown):
+    assert len({str(practice("silhouette").data.X) for _ in range(5)}) > 1
+    problem = practice("silhouette", 7)
+    problem.check(a=EXERCISES["silhouette_own_a"].solve(**vars(problem.data)) * 2 / 3)
+    assert "counted the point itself" in shown[-1].text
+    with pytest.raises(ValueError, match="a, b, s"):
+        problem.check(c=1)
+
+
+def test_a_students_text_stays_text():
+    html = Card("<b>", "`<script>`", "<i>", [[["<u>"], ["<s>"]]])._repr_html_()
+    assert not any(tag in html for tag in ("<b>", "<script>", "<i>", "<u>", "<s>"))
+
+
+def test_the_kit_names_at_least_forty_mistakes():
+    messages = {(m.id, m.message) for e in EXERCISES.values() for m in e.mistakes}
+    assert len(messages) == len(dict(messages)), "one id has two messages"
+    assert len({message for _id, message in messages}) >= 40

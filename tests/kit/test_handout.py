@@ -1,0 +1,100 @@
+"""What is handed to students holds the lessons, and nothing from solutions/."""
+
+import io
+import shutil
+import tarfile
+from zipfile import ZipFile
+
+import nbformat
+import pytest
+from hatchling.builders.sdist import SdistBuilder
+
+from course_lib.instructor.building import lesson_names, wheel_name
+
+
+def files_in(archive):
+    with ZipFile(archive) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist()}
+
+
+def leaked(files, leaks):
+    def text(name, content):
+        if name.endswith(".ipynb"):
+            return "\n".join(cell.source for cell in nbformat.reads(content.decode(), 4).cells)
+        return content.decode(errors="replace")
+
+    found = {name: leaks(text(name, content)) for name, content in files.items()}
+    return {name: lines for name, lines in found.items() if lines or "solutions" in name}
+
+
+@pytest.fixture(scope="module")
+def cluttered_kit(kit, tmp_path_factory):
+    """A copy of the kit, with a master left in the places where an instructor might leave one."""
+    copy = tmp_path_factory.mktemp("kit")
+    for name in ("course_lib", "notebooks", "solutions", "docs", "tests"):
+        shutil.copytree(kit / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE.md"):
+        shutil.copy(kit / name, copy)
+    for place in (".", "course_lib", "notebooks", "notebooks/es/.ipynb_checkpoints"):
+        (copy / place).mkdir(exist_ok=True)
+        shutil.copy(kit / "solutions" / "es" / "05_silhouette.ipynb", copy / place)
+    return copy
+
+
+def test_the_bundle_and_its_wheel_hold_no_secret(cluttered_kit, command, leaks, tmp_path):
+    result = command("release", "--out", tmp_path / "kit.zip", "--kit", cluttered_kit)
+    assert result.exit_code == 0, result.output
+    files = {
+        k.removeprefix("cluster-course/"): v for k, v in files_in(tmp_path / "kit.zip").items()
+    }
+    lessons = {
+        f"{lang}/{name}.ipynb" for lang in ("en", "es") for name in lesson_names(cluttered_kit)
+    }
+    assert set(files) == {"start.py", "README.md", "LEEME.md", "LICENSE.md", wheel_name(), *lessons}
+    wheel = files_in(io.BytesIO(files.pop(wheel_name())))
+    assert {n for n in wheel if n.endswith(".ipynb")} == {
+        f"course_lib/notebooks/{n}" for n in lessons
+    }
+    assert leaked(files | wheel, leaks) == {}
+
+
+def test_the_sdist_holds_no_secret(cluttered_kit, leaks, tmp_path):
+    [path] = SdistBuilder(str(cluttered_kit)).build(directory=str(tmp_path))
+    with tarfile.open(path) as sdist:
+        files = {member.name: sdist.extractfile(member).read() for member in sdist}
+    assert any(name.endswith("es/05_silhouette.ipynb") for name in files)
+    assert leaked(files, leaks) == {}
+
+
+def test_release_can_point_colab_at_an_address(kit, command, tmp_path):
+    release = ["release", "--out", tmp_path / "kit.zip", "--lang", "es", "--kit", kit]
+    assert "must be a web address" in command(*release, "--wheel-url", "kit.whl").output
+    address = f'https://example.org/a"b/{wheel_name()}'
+    assert command(*release, "--wheel-url", address).exit_code == 0
+    files = files_in(tmp_path / "kit.zip")
+    assert not any("/en/" in name for name in files)
+    first = nbformat.reads(files["cluster-course/es/01_hopkins.ipynb"].decode(), 4).cells[2].source
+    [line] = [line.strip() for line in first.splitlines() if "wheel = " in line]
+    assert eval(line.removeprefix("wheel = ")) == address
+
+
+def test_a_master_copied_over_a_student_notebook_stops_the_release(
+    cluttered_kit, command, tmp_path
+):
+    kit = shutil.copytree(cluttered_kit, tmp_path / "kit")
+    shutil.copy(kit / "solutions" / "es" / "05_silhouette.ipynb", kit / "notebooks" / "es")
+    assert "is stale" in command("release", "--out", tmp_path / "kit.zip", "--kit", kit).output
+    assert not (tmp_path / "kit.zip").exists()
+
+
+def test_the_site_has_figures_and_formulas_and_works_offline(kit, command, leaks, tmp_path):
+    from bs4 import BeautifulSoup
+
+    assert command("site", "--out", tmp_path, "--lang", "en", "--kit", kit).exit_code == 0
+    for lesson in lesson_names(kit):
+        page = BeautifulSoup((tmp_path / "en" / f"{lesson}.html").read_bytes(), "html.parser")
+        assert page.select("img[src^='data:']")
+        assert page.select("math")
+        assert not page.select("script, link, [src^='http']")
+        assert "$" not in page.get_text()
+        assert leaks(page.get_text()) == []
