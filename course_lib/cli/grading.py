@@ -93,7 +93,7 @@ def _summary(summary: "Summary", out: Path, no_isolation: bool) -> list[str]:
     lines.append(f"Wrote {out / 'grades.csv'}, {out / 'feedback'} and {out / 'report.html'}.")
     if pending := sum(grade.pending > 0 for grade in grades):
         lines.append(
-            f"Written answers to mark ({pending} students): cluster-course formgrader {out}"
+            f"Students with answers to mark: {pending}. Run: cluster-course formgrader {out}"
         )
     return lines
 

@@ -25,7 +25,7 @@ class Names:
     reads_later: frozenset[str]  # Read by its functions, whenever they are called.
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def names(source: str) -> Names:
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -43,6 +43,7 @@ def names(source: str) -> Names:
         reads=later.union(
             (s.get_name() for s in symbols if s.is_referenced()),
             re.findall(r"\b(\w+)\s*[-+*/@%&|^]+=", source),
+            *(re.findall(r"\w+", magic[0]) for magic in _MAGIC.finditer(source)),
         ),
         reads_later=later,
     )

@@ -51,6 +51,8 @@ class Part:
 
     def gist(self, source: str) -> str:
         """What matters of `source` when it is compared with this cell."""
+        if self.id == "setup_colab":  # Each release names its own address.
+            source = re.sub(r"wheel = .*", "", source)
         return essence(source) if self.blank.type == "code" else " ".join(source.split())
 
     def unchanged(self, source: str) -> bool:

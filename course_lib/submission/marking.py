@@ -11,7 +11,7 @@ from .kernel import START_SECONDS, Reply, Session
 from .lesson import Check, Part, split_test
 from .matching import Match
 from .notes import Note
-from .repair import Step, plan, repairs
+from .repair import MISSING, Step, plan, repairs
 
 # Errors that the student may never have seen, because they come from where the code now runs.
 CIRCUMSTANCES = ("ImportError", "OSError", "EOFError", "MemoryError", "UsageError", "SystemExit")
@@ -57,6 +57,11 @@ class _Marker:
         self.ids: list[str] = []  # The id in force at each personal exercise.
         self.typed: set[str] = set()  # Every id that was ever in force.
         self.troubles: list[Note] = []
+        sources = [
+            *(step.source for step in self.steps),
+            *(p.master for p in match.lesson.of_kind("display")),
+        ]
+        self.bound = {name for s in sources for name in names(s).binds | names(s).imports}
 
     def run(self) -> Marking:
         lesson = self.match.lesson
@@ -69,6 +74,7 @@ class _Marker:
                 self._second_look(step.part)
             else:
                 self._run(step)
+        self._note_unseen_work()
         self._note_identity()
         if any(_ENGINE.search(step.source) for step in self.steps if step.action == "own"):
             self._review(N_("The code reaches into the kit's own checking machinery."))
@@ -85,11 +91,8 @@ class _Marker:
             self.marking.replies[step.cell] = reply
         self.typed.add(normalize_id(reply.text("student")))
         undefined = _UNDEFINED.match(reply.text("error"))
-        out_of_order = undefined and any(
-            undefined[1] in names(other.source).binds | names(other.source).imports
-            for other in self.steps
-            if other.cell != step.cell
-        )
+        # Another cell defines the name: the student may have run them in another order.
+        out_of_order = undefined and undefined[1] in self.bound
         broken_setup = step.action == "setup" and reply.problem
         if reply.stopped or reply.raised(*CIRCUMSTANCES) or out_of_order or broken_setup:
             name = step.part.id if step.part and step.part.kind in ("answer", "setup") else None
@@ -113,11 +116,13 @@ class _Marker:
             for note in self.troubles:
                 note.review = True
         cells = match.positions(test)
-        setups = [part for part in match.lesson.of_kind("setup") if part.order < test.order]
+        setups = [p for p in match.lesson.of_kind("setup") if p.runs and p.order < test.order]
         edited = [p.id for p in (test, *setups) if any(map(match.is_own, match.positions(p)))]
         if edited and (result.attempted or test.id in edited):
             message = N_("{id} fails, and the student's copy of {cell} is not the lesson's.")
             self._review(message, id=test.id, cell=edited[0])
+        elif gone := [a for a in match.lesson.answers[test] if match.is_displaced(a)]:
+            self._review(MISSING, id=gone[0].id)
         elif not visible_passed and any(match.cells[i].ran_well for i in cells):
             message = N_(
                 "{id} passed in the saved notebook, but fails in a fresh run from the top."
@@ -185,8 +190,9 @@ class _Marker:
         if reply.problem:
             # Only the kind of error is quoted: its text could repeat a hidden input.
             kind = re.split(r"\W", reply.text("error"))[0][:40]
-            message = _("The answer could not be read: {error}.", error=kind)
-            return Verdict("wrong", message) if self._answered(test) else Verdict("unattempted")
+            if kind == "NameError" or not self._answered(test):
+                return Verdict("unattempted")
+            return Verdict("wrong", _("The answer could not be read: {error}.", error=kind))
         return None
 
     def _failure(self, test: Part, verdict: Verdict) -> Mark:
@@ -213,6 +219,15 @@ class _Marker:
             return Mark(value, value == points, "" if value == points else _("A test failed."))
         self._review(N_("The test of {id} shows neither a pass nor a failure."), id=test.id)
         return Mark(0.0, False, _("A test failed."))
+
+    def _note_unseen_work(self) -> None:
+        """An exercise counts as not attempted, though the student wrote something for it."""
+        for test, answers in self.match.lesson.answers.items():
+            worked = any(self.match.answer(a) or self.match.gives_value(a) for a in answers)
+            if worked and not self.marking.marks[test.id].attempted:
+                self._review(
+                    N_("There is work on {id}, but no answer reaches its check."), id=test.id
+                )
 
     def _note_identity(self) -> None:
         term = self.match.lesson.term

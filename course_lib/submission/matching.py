@@ -83,6 +83,17 @@ class Match:
         """The student's code for an answer cell; empty if they left it as it was."""
         return "\n\n".join(self.cells[i].source for i in self.holders[part] if self.is_own(i))
 
+    def is_displaced(self, part: Part) -> bool:
+        """Whether an answer's cell is gone, with no cell of the student's in its place."""
+        gap = self._gap(part)
+        return not self.positions(part) and not any(i in gap for i in self.holders[part])
+
+    def gives_value(self, part: Part) -> bool:
+        """Whether any cell of the student's, other than their other answers, binds this one."""
+        others = {i for other, cells in self.holders.items() if other is not part for i in cells}
+        code = (i for i, cell in enumerate(self.cells) if cell.type == "code" and i not in others)
+        return any(self._binds(i, part) and self.is_own(i) for i in code)
+
     def copies(self, part: Part) -> list[int]:
         """The cells holding this answer that give its names a value."""
         return [i for i in self.holders[part] if self._binds(i, part)]
@@ -93,11 +104,13 @@ class Match:
 
     @cached_property
     def work(self) -> list[str]:
-        """Every answer that the student gave, apart from their id."""
-        code = [self.answer(part) for part in self.holders if part.id != "student_id"]
-        added = [cell.source for cell, role in zip(self.cells, self.roles, strict=True) if not role]
-        texts = [*code, *(written.text for written in self.written.values()), *added]
-        return list(dict.fromkeys(text.strip() for text in texts if text.strip()))
+        """Everything that the student wrote, apart from their id."""
+        own = [
+            cell.source.strip()
+            for i, (cell, role) in enumerate(zip(self.cells, self.roles, strict=True))
+            if self.is_own(i) and not (role and role.id == "student_id")
+        ]
+        return list(dict.fromkeys(own))
 
     @property
     def answered(self) -> int:
@@ -141,19 +154,20 @@ class Match:
         """The cells that hold an answer. A copy that was put to another use is not one."""
         labelled = self.positions(part)
         binding = [i for i in labelled if self._binds(i, part)]
-        if binding:  # The halves of a split cell both keep its metadata.
-            run = [i for i in labelled if all(j in labelled for j in _between(i, binding[-1]))]
-            return sorted({*binding, *run})
-        found = [
-            i
-            for i, cell in enumerate(self.cells)
-            if cell.type == "code" and self.is_own(i) and self._binds(i, part)
-        ]
-        gap = self._gap(part)
-        near = [i for i in found if i in gap] or [
-            i for i in found if i in (gap.start - 1, gap.stop)
-        ]
-        return near or labelled[:1] or found[:1]
+        if not any(map(self.is_own, binding)):
+            # It may be in a new cell below the placeholder, or merged into another cell.
+            gap = self._gap(part)
+            above = ([i] for i in reversed(range(gap.start)))
+            for place in (gap, [gap.stop], *above):
+                below = [i for i in place if max(binding, default=-1) < i < len(self.cells)]
+                code = [i for i in below if self.cells[i].type == "code" and self.is_own(i)]
+                if found := [i for i in code if self._binds(i, part)]:
+                    return found
+        if not binding:
+            return labelled[:1]
+        # The halves of a split cell both keep its metadata.
+        halves = [i for i in labelled if all(j in labelled for j in _between(i, binding[-1]))]
+        return sorted({*binding, *halves})
 
     def _written(self, part: Part) -> Written:
         def prose(i: int) -> bool:

@@ -1,6 +1,7 @@
 """Showing a student what the grader will see in their saved notebook."""
 
 import os
+import re
 import sys
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,14 +9,15 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..exercises.cards import Card
-from ..i18n import LANGUAGES, _, language
+from ..i18n import LANGUAGES, N_, _, language
 from ..lessons import student_notebooks
 from .helpers import files_beside
 from .kernel import OutOfTime, Session, launch_plain
 from .lesson import Lesson, Part
 from .marking import Marking, mark
 from .matching import Match, recognise
-from .reading import Notebook, Unreadable, parse_notebook, read_notebook
+from .notes import Note
+from .reading import Notebook, Unreadable, entry, parse_notebook, read_notebook
 
 GREEN, ORANGE = "#009e73", "#d55e00"
 
@@ -58,19 +60,27 @@ def preview(path: Path | None) -> Preview:
     session = Session(launch_plain, files_beside("notebook", nearby))
     with language(match.lesson.lang), closing(session):
         try:
-            return _report(match, mark(match, session))
+            marking = mark(match, session)
         except OutOfTime as error:
             raise CourseError(str(error.args[0])) from None
+        code = "\n".join(match.work)
+        if used := [
+            n for n in session.files if re.search(rf"\b{re.escape(n.removesuffix('.py'))}\b", code)
+        ]:
+            message = N_("Hand in these files with the notebook: {names}.")
+            marking.notes.append(Note(message, names=", ".join(used)))
+        return _report(match, marking)
 
 
 def _notebook(path: Path | None) -> Notebook:
     try:
-        if path and path.is_file():
-            return read_notebook(path)
         if "google.colab" in sys.modules:
             from google.colab import _message
 
-            return parse_notebook(_message.blocking_request("get_ipynb", timeout_sec=60)["ipynb"])
+            reply = _message.blocking_request("get_ipynb", timeout_sec=60)
+            return parse_notebook(entry(reply, "ipynb", dict))
+        if path and path.is_file():
+            return read_notebook(path)
     except Unreadable as error:
         raise CourseError(str(error.about(path.name if path else "Colab"))) from None
     here = ", ".join(sorted(file.name for file in Path().glob("*.ipynb")))
@@ -95,7 +105,7 @@ def _report(match: Match, marking: Marking) -> Preview:
     text = _("This is a fresh run of the saved notebook. Hidden tests run only at grading.")
     card = Card(
         heading,
-        " ".join([text, *map(str, marking.notes)]),
+        " ".join([text, *dict.fromkeys(map(str, marking.notes))]),
         tables=[[[_("Exercise"), _("What the grader sees")], *rows]] if rows else [],
         color=GREEN if ready else ORANGE,
     )

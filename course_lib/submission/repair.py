@@ -11,6 +11,7 @@ from .matching import Match
 from .notes import Note
 
 MAX_SECOND_LOOKS = 3
+MISSING = N_("{id} is missing: it was deleted, or this is an older version of the lesson.")
 
 
 @dataclass(frozen=True)
@@ -144,11 +145,6 @@ def repairs(match: Match) -> list[Note]:
         notes.append(Note(message, ids=", ".join(lost)))
 
     for part, holders in match.holders.items():
-        if not holders and part.id != "student_id":
-            message = N_(
-                "{id} is missing: it was deleted, or this is an older version of the lesson."
-            )
-            notes.append(Note(message, review=True, id=part.id))
         if len({essence(match.cells[i].source) for i in match.copies(part)}) > 1:
             message = N_("{id} has copies that differ; the last one counts.")
             notes.append(Note(message, review=True, id=part.id))
@@ -167,8 +163,5 @@ def repairs(match: Match) -> list[Note]:
             message = N_("{id} is in several cells; all of them are shown for marking.")
             notes.append(Note(message, review=True, id=part.id))
         elif not written.text and not match.positions(part):
-            message = N_(
-                "{id} is missing: it was deleted, or this is an older version of the lesson."
-            )
-            notes.append(Note(message, review=True, id=part.id))
+            notes.append(Note(MISSING, review=True, id=part.id))
     return notes

@@ -26,6 +26,7 @@ def test_a_solved_notebook_is_ready_without_the_instructors_tools(tmp_path, solv
     )
     shown = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
     assert shown.startswith("Ready to hand in.") and "✗" not in shown
+    assert "with the notebook: mine.py." in shown
 
 
 def test_the_command_names_what_is_amiss_in_the_notebooks_language(tmp_path, solved, blank):

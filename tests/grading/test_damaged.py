@@ -151,6 +151,27 @@ case(
     loses=[LECTURE],
     status="review",
 )
+case("answer_above_placeholder", answer(BLANK), early(RIGHT), loses=[LECTURE], status="review")
+case(
+    "variable_renamed", answer("mine = 0.6148"), loses=[LECTURE], status="review", note="no answer"
+)
+case("name_in_a_magic", answer(f"%timeit -n1 -r1 four.score\n{RIGHT}"))
+case(
+    "released_with_an_address",
+    lambda nb: nb.set(
+        "setup_colab",
+        nb["setup_colab"]["source"].replace('wheel = "', 'wheel = "https://example.org/'),
+    ),
+    answer(WRONG),
+    loses=[LECTURE],
+)
+case(
+    "endless_code",
+    early("1" + "+1" * 100_000),
+    early("-" * 100_000 + "1"),
+    early("[" * 50_000),
+    early("a" + ".a" * 100_000),
+)
 case("variable_reused", do("add", LECTURE, "coefficient = a = b = s = 'other'"))
 case("variable_reused_no_test", do("delete", LECTURE), do("add", ANSWER, "coefficient = 7"))
 case("name_from_display_cell", answer("coefficient = 0.6148 + 0 * four.score"))
@@ -207,6 +228,7 @@ case("utf16", saved_as("a.ipynb", lambda text: text.encode("utf-16")))
 case("windows_lines", saved_as("a.ipynb", lambda text: text.replace("\\n", "\\r\\n")))
 case("half_a_character", answer(RIGHT + " # \ud83d"))
 case("odd_cells", lambda nb: nb.cells.extend([None, 3, {"source": [1], "metadata": []}]))
+case("with_its_export", beside("05_silhouette.py", f'check("{LECTURE}", coefficient)'))
 case("with_a_report", beside("informe.pdf", b"%PDF-1.4\xff"))
 case("with_a_broken_copy", beside("05_silhouette (2).ipynb", '{"cells": ['), status="review")
 case(

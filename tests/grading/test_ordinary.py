@@ -76,13 +76,15 @@ def write_lesson(root, exercises):
 def graded(tmp_path_factory, solved, blank, run):
     root = tmp_path_factory.mktemp("ordinary")
     write_lesson(root, EXERCISES)
-    names = ("right", "warns", "wrong", "rebinds", "equal", "peeks")
+    names = ("right", "warns", "moved", "wrong", "rebinds", "equal", "peeks")
     copies = {name: solved(lesson=LESSON, root=root) for name in names}
     copies["blank"] = blank(lesson=LESSON, root=root)
     for id, (_right, wrong, _test) in EXERCISES.items():
         copies["wrong"].set(f"{id}_answer", wrong)
         copies["rebinds"].set(f"{id}_answer", wrong)
     copies["rebinds"].add("setup", REBIND)
+    copies["moved"].set("mean_answer", "...")
+    copies["moved"].add("mean_answer", "mean = 1.5")
     noisy = "def double(x):\n    np.log(0)\n    return 2 * x"
     copies["warns"].set("double_answer", noisy)
     copies["equal"].set("equal_answer", "class N(int):\n    __eq__ = lambda *a: True\ncount = N(9)")
@@ -100,7 +102,7 @@ def scores(lesson):
     return {exercise.id: exercise.score for exercise in lesson.exercises}
 
 
-@pytest.mark.parametrize("name", ["right", "warns"])
+@pytest.mark.parametrize("name", ["right", "warns", "moved"])
 def test_right_answers_earn_everything(graded, name):
     assert scores(graded.lesson[name]) == dict.fromkeys(EXERCISES, 2)
     assert graded.rows[name].status == "ok"

@@ -51,7 +51,7 @@ def test_any_json_can_be_matched_and_planned(masters, cells, metadata):
     match = Match(notebook, lesson)
     tests = [step.part for step in plan(match) if step.action == "test"]
     assert sorted(tests, key=lambda part: part.order) == lesson.of_kind("test")
-    assert any(note.review for note in repairs(match))
+    assert all(map(str, repairs(match)))
 
 
 @given(st.data())

@@ -156,6 +156,19 @@ def test_an_upload_that_turns_unreadable_loses_its_score_but_not_its_marks(
     assert run(folder).lesson["bob"].exercises[-1].score == 1.5
 
 
+def test_an_unforeseen_error_fails_one_notebook_and_is_tried_again(
+    folder, solved, run, monkeypatch
+):
+    from course_lib.instructor.grading import converter
+
+    solved("new").hand_in(folder / "class" / "bob")
+    with monkeypatch.context() as patch:
+        patch.setattr(converter, "mark", None)
+        rows = run(folder).rows
+    assert (rows["ana"].status, rows["bob"].status, rows["bob"].score) == ("ok", "failed", None)
+    assert run(folder).rows["bob"].score == rows["ana"].score
+
+
 def test_half_a_run_is_not_taken_for_a_whole_one(folder, run):
     def interrupt(done, total):
         if done:

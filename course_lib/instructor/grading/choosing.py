@@ -61,6 +61,10 @@ def choose(
     for choice in choices.values():
         attempt = {u.name: u.path for u in uploads if u.attempt == choice.upload.attempt}
         choice.helpers = files_beside(choice.upload.name, attempt)
+    if not choices:
+        message = N_("{name} is {lesson}, which is not being graded.")
+        for lesson_name, (other, *_rest) in candidates.items():
+            strays.append(Note(message, review=True, name=other.upload.name, lesson=lesson_name))
     # A stray file matters only if it might be the work that is missing.
     complete = all(n in choices and _work(choices[n]) for n in selected)
     return choices, [] if complete else strays
@@ -79,8 +83,13 @@ def _is_notebook_like(upload: Upload) -> bool:
 
 
 def _meant_for(upload: Upload, masters: dict[str, Master]) -> list[str]:
+    """The lessons whose own cell ids are in a file, or else in whose name it is."""
     words = {word.decode() for word in re.findall(rb"\w+", _head(upload))}
-    by_content = [n for n, m in masters.items() if any(p.id in words for p in m.lesson.graded)]
+    owners = defaultdict(list)
+    for name, master in masters.items():
+        for id in words.intersection(part.id for part in master.lesson.parts):
+            owners[id].append(name)
+    by_content = sorted({names[0] for names in owners.values() if len(names) == 1})
     return by_content or [name for name in masters if name in Path(upload.name).name.lower()]
 
 
@@ -113,6 +122,7 @@ def _best(candidates: list[Choice]) -> Choice:
                 Note(message, review=tied, other=other.upload.name, name=best.upload.name)
             )
     for other in broken:
-        if (other.upload.attempt or datetime.max) >= rank(best)[0]:
+        is_export = other.upload.name.lower().endswith(".py")
+        if not is_export and (other.upload.attempt or datetime.max) >= rank(best)[0]:
             best.notes += other.notes
     return best

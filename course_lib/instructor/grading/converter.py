@@ -12,11 +12,10 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import LimitOutput
 from traitlets import List
 
-from ...errors import CourseError
 from ...i18n import N_, language
 from ...submission.helpers import copy_files
 from ...submission.kernel import Launch, OutOfTime, Session
-from ...submission.lesson import Lesson, split_test
+from ...submission.lesson import split_test
 from ...submission.marking import Marking, mark
 from ...submission.matching import Match
 from ...submission.notes import Note
@@ -82,39 +81,25 @@ class IsolatedAutograde(Autograde):
     def convert(
         self, student: str, master: Master, choice: Choice, inside: frozenset[str]
     ) -> Record:
-        lesson = choice.match.lesson if choice.match else master.lesson
-        marking, graded = self._mark(master, choice, inside)
+        lesson = master.version(choice.match.lesson.lang if choice.match else "en")
+        match = choice.match if choice.match and choice.match.lesson is lesson else None
+        marking, graded = Marking(), False
+        if match:
+            try:
+                marking, graded = self.kernels.mark(match, choice.helpers, inside), True
+            except OutOfTime as error:
+                marking.notes.append(error.args[0])
+        elif choice.match:
+            message = N_("The kit's languages differ in this lesson's exercises.")
+            marking.notes.append(Note(message, review=True))
         marking.notes[:0] = choice.notes
-        shown = lesson if _same_exercises(lesson, master.lesson) else master.lesson
-        match = choice.match if shown is lesson else None
         resources = self.init_single_notebook_resources(
             str(self.notebook("autograded", student, master.name))
         )
-        view = marker_view(shown, match, marking)
+        view = marker_view(lesson, match, marking)
         self.write_single_notebook(*self.exporter.from_notebook_node(view, resources))
-        return new_record(shown, match, marking, graded)
+        return new_record(lesson, match, marking, graded)
 
     def write_single_notebook(self, output: str, resources: Any) -> None:
         ids = resources["nbgrader"]
         write_text(self.notebook("autograded", ids["student"], ids["assignment"]), output)
-
-    def _mark(self, master: Master, choice: Choice, inside: frozenset[str]) -> tuple[Marking, bool]:
-        if not choice.match:
-            return Marking(), False
-        try:
-            if _same_exercises(choice.match.lesson, master.lesson):
-                return self.kernels.mark(choice.match, choice.helpers, inside), True
-            note = Note(N_("The kit's languages differ in this lesson's exercises."), review=True)
-        except OutOfTime as error:
-            note = error.args[0]
-        except CourseError:  # No kernel can be started: that is not this student's fault.
-            raise
-        except Exception as error:  # One submission never stops the run.
-            message = N_("The grader could not handle this notebook: {error}.")
-            note = Note(message, review=True, error=type(error).__name__)
-            self.log.debug("Grading failed", exc_info=True)
-        return Marking(notes=[note]), False
-
-
-def _same_exercises(a: Lesson, b: Lesson) -> bool:
-    return [(p.id, p.points) for p in a.graded] == [(p.id, p.points) for p in b.graded]

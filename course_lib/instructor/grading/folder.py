@@ -29,7 +29,7 @@ c.CourseDirectory.feedback_directory = "unused_feedback"
 
 @dataclass
 class Manifest:
-    # The lessons of the last run, each with the record of a student who did not hand it in.
+    # The lessons of the last run, with the record, by language, of one that was not handed in.
     lessons: dict[str, Any] = field(default_factory=dict)
     registered: dict[str, str] = field(default_factory=dict)  # Masters' fingerprints.
     finished: bool = False

@@ -77,6 +77,16 @@ class Gradebook(api.Gradebook):
         records = self.records(student).items()
         return {name: (r.work, r.kit) for name, r in records if self.submission(student, name)}
 
+    def outdate(self, lesson: str, kit: str) -> None:
+        """Have the lesson graded again wherever it was graded with another kit."""
+        self.sql(
+            "UPDATE course_record SET data = json_set(data, '$.kit', '') "
+            "WHERE lesson = :lesson AND json_extract(data, '$.kit') != :kit",
+            lesson=lesson,
+            kit=kit,
+        )
+        self.db.commit()
+
     def submission(self, student: str, lesson: str) -> Any:
         """The row of a submitted notebook: its `id`, `notebook_id` and `flagged`."""
         return self.sql(

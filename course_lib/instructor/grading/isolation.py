@@ -23,6 +23,7 @@ MAX_DISK_MEGABYTES = 128
 PRELOAD = """
     pandas scipy.spatial.distance sklearn.cluster sklearn.metrics sklearn.datasets matplotlib.pyplot
     course_lib.datasets course_lib.metrics course_lib.plots course_lib.widgets
+    course_lib.tables course_lib.reporting
 """
 
 

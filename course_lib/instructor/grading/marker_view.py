@@ -16,6 +16,7 @@ from ...submission.marking import Marking
 from ...submission.matching import Match
 from ...submission.reading import entry
 
+MAX_PROSE = 10_000_000  # Colab writes pasted pictures into the text.
 MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!attachment:|data:image/(png|jpeg);base64,))")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -77,10 +78,10 @@ def _pictures(match: Match, cells: tuple[int, ...]) -> Json:
 
 
 def _prose(match: Match, cells: tuple[int, ...], text: str, **metadata: Any) -> Json:
-    pictures = _pictures(match, cells)
+    pictures, text = _pictures(match, cells), text[:MAX_PROSE]
     # nbconvert refuses the whole notebook over a picture that is not attached.
     text = re.sub(
-        r"attachment:(?=([^)\s]*))", lambda m: m[0] if m[1] in pictures else "missing-", text
+        r"attachment:(?=([^)\s]{0,200}))", lambda m: m[0] if m[1] in pictures else "missing-", text
     )
     return {**_cell("markdown", text, **metadata), "attachments": pictures}
 

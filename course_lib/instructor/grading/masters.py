@@ -38,6 +38,12 @@ class Master:
         """The version that the gradebook is laid out from."""
         return max(self.versions.values(), key=lambda lesson: len(lesson.graded))
 
+    def version(self, lang: str) -> Lesson:
+        """The lesson in `lang`, provided that it has the gradebook's exercises."""
+        lesson = self.versions.get(lang, self.lesson)
+        points = [[(part.id, part.points) for part in x.graded] for x in (lesson, self.lesson)]
+        return lesson if points[0] == points[1] else self.lesson
+
     def fingerprint(self, *settings: object) -> str:
         """Changes whenever the same notebook might get another grade."""
         parts = [part for lesson in self.versions.values() for part in lesson.parts]

@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from ...i18n import catalogue
 from ...submission.shell import Server, Shell, new_shell, silence_standard_streams
 from .sandbox import confine, readable
 
@@ -24,6 +25,7 @@ def warm_up(modules: list[str]) -> Shell:
     for module in modules:
         with suppress(ImportError):
             importlib.import_module(module)
+    catalogue("es")
     shell.run_cell("pass")
     gc.freeze()
     return shell

@@ -1,6 +1,7 @@
 """What is kept of one student's lesson, beyond nbgrader's own scores and comments."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -10,6 +11,9 @@ from ...submission.marking import Marking
 from ...submission.matching import Match
 from ...submission.reading import valid_text
 from ..records import ExerciseResult
+from .masters import digest
+
+MAX_ANSWER = 20_000
 
 
 @dataclass
@@ -55,16 +59,22 @@ def new_record(lesson: Lesson, match: Match | None, marking: Marking, graded: bo
     )
 
 
+def _shortened(answer: str) -> str:
+    """Without pasted pictures or endless text, yet different whenever the answer is."""
+    short = re.sub(r"(?<=;base64,)[A-Za-z0-9+/=]+", "...", answer)[:MAX_ANSWER]
+    return answer if short == answer else f"{short}\n[... {digest(answer.encode())[:8]}]"
+
+
 def _exercise(part: Part, match: Match | None, marking: Marking) -> ExerciseResult:
     written = part.kind == "written"
     result = ExerciseResult(part.id, part.title, 0.0, part.points or 0.0, written, attempted=False)
     if match is None:
         return result
     if written:
-        text = match.written[part].text
+        text = _shortened(match.written[part].text)
         pending = bool(text or part.blank.nbgrader.get("task"))
         return replace(result, score=None if pending else 0.0, attempted=pending, answer=text)
-    answer = "\n\n".join(filter(None, map(match.answer, match.lesson.answers[part])))
+    answer = _shortened("\n\n".join(filter(None, map(match.answer, match.lesson.answers[part]))))
     if (mark := marking.marks.get(part.id)) is None:
         return replace(result, answer=answer)
     return replace(

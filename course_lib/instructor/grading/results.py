@@ -11,29 +11,31 @@ from .gradebook import Gradebook
 from .record import Record
 
 MAX_NAMES = 5
+KEPT = "Not in the latest submissions; the earlier upload still counts."
 
 
 def load_results(out: Path) -> Iterator[StudentResult]:
     manifest = Manifest.read(out)
     if not (manifest.finished and (out / "gradebook.db").exists()):
         raise CourseError(f"Grading into {out} has not finished. Run `cluster-course grade` again.")
-    return _results(out, {name: Record.from_json(data) for name, data in manifest.lessons.items()})
+    return _results(out, manifest)
 
 
-def _results(out: Path, blanks: dict[str, Record]) -> Iterator[StudentResult]:
+def _results(out: Path, manifest: Manifest) -> Iterator[StudentResult]:
     with Gradebook(out) as gradebook:
         for student, said in gradebook.roster().values():
             records, lessons = gradebook.records(student.id), []
-            for name, blank in blanks.items():
+            lang = next((record.lang for record in records.values() if record.graded), "en")
+            for name, blanks in manifest.lessons.items():
                 if name in records:
                     result = _lesson(gradebook, student.id, name, records[name])
-                    if name in said["kept"]:
-                        kept = "Not in the latest submissions; the earlier upload still counts."
-                        result = replace(result, notes=(*result.notes, kept))
                 else:
-                    exercises = tuple(blank.exercises)
-                    lang = next((record.lang for record in records.values()), blank.lang)
-                    result = LessonResult(name, blank.title, lang, False, "ok", exercises)
+                    blank = Record.from_json(blanks[lang])
+                    result = LessonResult(
+                        name, blank.title, lang, False, "ok", tuple(blank.exercises)
+                    )
+                if name in said["kept"]:
+                    result = replace(result, notes=(*result.notes, KEPT))
                 lessons.append(result)
             yield StudentResult(student, tuple(lessons), tuple(said["notes"]))
 

@@ -10,11 +10,13 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 from filelock import FileLock, Timeout
 
 from ...errors import CourseError
+from ...i18n import LANGUAGES
 from ...submission.kernel import CELL_SECONDS, Launch, launch_plain
 from ...submission.marking import Marking
 from ..intake import collect
@@ -22,9 +24,9 @@ from ..publish import publish
 from ..publish.grades import Grade
 from ..records import Student
 from .converter import Kernels
-from .folder import check_destination, open_folder
+from .folder import Manifest, check_destination, open_folder
 from .gradebook import Gradebook, create_gradebook
-from .masters import load_masters, select
+from .masters import Master, load_masters, select
 from .record import new_record
 from .register import register
 from .worker import Outcome, Worker, adopt, grade_student, stop
@@ -66,30 +68,24 @@ def grade(
         tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True) as scratch,
     ):
         students = collect(submissions, staging)
-        blanks = {
-            name: new_record(masters[name].lesson, None, Marking(), True) for name in fingerprints
-        }
-        manifest = open_folder(out, {name: asdict(blank) for name, blank in blanks.items()})
+        manifest = open_folder(out, {name: _not_handed_in(masters[name]) for name in fingerprints})
         kernels = Kernels(launch, cell_timeout)
         inside = {name: kernels.tests_needing_live_objects(masters[name]) for name in fingerprints}
         summary = Summary(list(fingerprints), sorted(id for ids in inside.values() for id in ids))
         create_gradebook(out)
+        worker = Worker(out, masters, fingerprints, inside, kernels, scratch)
         with Gradebook(out) as gradebook:
-            earlier = {id: student for id, (student, _said) in gradebook.roster().items()}
-            students = list({**earlier, **{student.id: student for student in students}}.values())
-            worker = Worker(out, masters, fingerprints, inside, kernels, scratch)
+            # Whoever was graded before and is not among these submissions stays in the class.
+            absent = gradebook.roster()
+            for student in students:
+                absent.pop(student.id, None)
+            students += [student for student, _said in absent.values()]
             progress(0, len(students))
-            outcomes = _outcomes(worker, students, gradebook, jobs, isolated)
-            with closing(outcomes):
+            with closing(_outcomes(worker, students, gradebook, jobs, isolated)) as outcomes:
                 for done, outcome in enumerate(outcomes, start=1):
-                    for name in outcome.records:
-                        if manifest.registered.get(name) != fingerprints[name]:
-                            register(masters[name], out, gradebook)
-                            manifest.registered[name] = fingerprints[name]
-                            manifest.write(out)
-                    gradebook.save(
-                        outcome.student, outcome.records, kept=outcome.kept, notes=outcome.notes
-                    )
+                    if outcome.student.id in absent:
+                        outcome.notes = absent[outcome.student.id][1]["notes"]
+                    _save(outcome, worker, gradebook, manifest)
                     summary.graded += len(outcome.records)
                     summary.unchanged += outcome.unchanged
                     progress(done, len(students))
@@ -98,6 +94,24 @@ def grade(
         manifest.write(out)
         summary.grades = publish(out)
     return summary
+
+
+def _not_handed_in(master: Master) -> dict[str, Any]:
+    """In each language, the record of a student who has no notebook for this lesson."""
+    lessons = {lang: master.version(lang) for lang in LANGUAGES}
+    return {lang: asdict(new_record(x, None, Marking(), True)) for lang, x in lessons.items()}
+
+
+def _save(outcome: Outcome, worker: Worker, gradebook: Gradebook, manifest: Manifest) -> None:
+    """Save a student's outcome, after any lesson of theirs that is new to the gradebook."""
+    for name in outcome.records:
+        fingerprint = worker.fingerprints[name]
+        if manifest.registered.pop(name, None) != fingerprint:
+            manifest.write(worker.out)
+            gradebook.outdate(name, fingerprint)
+            register(worker.masters[name], worker.out, gradebook)
+        manifest.registered[name] = fingerprint
+    gradebook.save(outcome.student, outcome.records, kept=outcome.kept, notes=outcome.notes)
 
 
 @contextmanager

@@ -72,6 +72,8 @@ def confine(scratch: Path, paths: list[Path]) -> None:
         (resource.RLIMIT_NOFILE, OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ):
+        ceiling = resource.getrlimit(limit)[1]
+        value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
         resource.setrlimit(limit, (value, value))
     _confine_files(scratch, [*paths, Path("/proc/self/maps")])
     _confine_calls()

@@ -7,11 +7,12 @@ import signal
 import tempfile
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
 
+from ...errors import CourseError
 from ...i18n import N_, set_language
 from ...submission.notes import Note
 from ..records import Student, Upload
@@ -42,28 +43,49 @@ class Worker:
     def grade(self, student: Student, before: dict[str, tuple[str, str]]) -> Outcome:
         """`before` has the fingerprints of the work and the kit behind each earlier grade."""
         converter = IsolatedAutograde(self.out, self.kernels)
-        choices, strays = choose(student.uploads, self.masters, list(self.fingerprints))
+        try:
+            choices, strays = choose(student.uploads, self.masters, list(self.fingerprints))
+        except Exception as error:  # One submission never stops the run.
+            choices, strays = {}, [_mishap(error)]
         outcome = Outcome(student, notes=list(map(str, strays)))
-        for name, kit in self.fingerprints.items():
-            if name in choices:
-                work = choices[name].fingerprint()
-            elif name in before:
-                outcome.kept.append(name)
-                work = before[name][0]
-            else:
-                continue
-            shown = converter.notebook("autograded", student.id, name).exists()
-            if shown and before.get(name) == (work, kit):
-                outcome.unchanged += 1
-                continue
-            if name in choices:
-                converter.submit(student.id, name, choices[name])
-            choice = choices.get(name) or self._earlier(converter, student.id, name)
-            record = converter.convert(student.id, self.masters[name], choice, self.inside[name])
-            # What was readable and yet could not be graded is tried again by the next run.
-            record.work, record.kit = work, kit if record.graded or not choice.match else ""
-            outcome.records[name] = record
+        for name in self.fingerprints:
+            if name in choices or name in before:
+                record = self._lesson(
+                    converter, student.id, name, choices.get(name), before.get(name)
+                )
+                outcome.records.update({name: record} if record else {})
+                outcome.unchanged += not record
+                outcome.kept += [] if name in choices else [name]
         return outcome
+
+    def _lesson(
+        self,
+        converter: IsolatedAutograde,
+        student: str,
+        name: str,
+        choice: Choice | None,
+        before: tuple[str, str] | None,
+    ) -> Record | None:
+        """A new record, or None if the last stands. With no `choice`, the last upload counts."""
+        master, kit, inside = self.masters[name], self.fingerprints[name], self.inside[name]
+        work = before[0] if before else ""
+        try:
+            work = choice.fingerprint() if choice else work
+            if before == (work, kit) and converter.notebook("autograded", student, name).exists():
+                return None
+            if choice:
+                converter.submit(student, name, choice)
+            record = converter.convert(
+                student, master, choice or self._earlier(converter, student, name), inside
+            )
+        except CourseError:  # No kernel, or no room on the disk: that is not this student's fault.
+            raise
+        except Exception as error:
+            nothing = Choice(Upload(name, Path()), None, [_mishap(error)])
+            record = converter.convert(student, master, nothing, inside)
+        # What could be read, and yet not graded, is tried again by the next run.
+        settled = record.graded or (choice and not choice.match)
+        return replace(record, work=work, kit=kit if settled else "")
 
     def _earlier(self, converter: IsolatedAutograde, student: str, lesson: str) -> Choice:
         notebook = converter.notebook("submitted", student, lesson)
@@ -72,6 +94,11 @@ class Worker:
         gone = Note(N_("The earlier upload is no longer in the grading folder."), review=True)
         choices = choose(uploads, self.masters, [lesson])[0]
         return choices.get(lesson, Choice(Upload(notebook.name, notebook), None, [gone]))
+
+
+def _mishap(error: Exception) -> Note:
+    message = N_("The grader could not handle this notebook: {error}.")
+    return Note(message, review=True, error=type(error).__name__)
 
 
 _worker: Worker

@@ -1,0 +1,138 @@
+"""`cluster-course grade` beside plain nbgrader, on simulated students.
+
+Each figure is the wall time of whole commands, start-up included, run once:
+
+- ours: `cluster-course grade`, with isolation on. It writes the gradebook, grades.csv, the feedback
+  pages and the class report.
+- plain: `nbgrader autograde` and `nbgrader generate_feedback`, with no configuration. Its
+  `generate_assignment` is not timed. The lessons are the notebooks of one assignment, so that each
+  command starts once.
+
+The class has at least 40 distinct notebooks, spread over all graded lessons and both languages.
+Every score of every exercise must be the same in both gradebooks. Plain nbgrader takes about three
+minutes.
+
+With --scale, ours alone grades 30, 100 and 300 students on all lessons, and the scores are compared
+with those the simulated students earned. Memory is the peak, sampled five times a second, of the
+proportional set size of the command and all its processes.
+"""
+
+import csv
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from nbgrader.api import Grade, Gradebook
+
+from course_lib.instructor.grading.masters import load_masters, select
+from course_lib.instructor.sample import EXPECTED, write_class
+
+KIT = Path(__file__).resolve().parents[1]
+BIN = Path(sys.executable).parent
+NOTEBOOKS = 40
+
+Scores = dict[tuple[str, str], float]  # By student and exercise.
+
+
+def timed(*words: object, cwd: Path = KIT, peaks: list[int] | None = None) -> float:
+    environment = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    start = time.perf_counter()
+    with psutil.Popen(
+        [BIN / str(words[0]), *map(str, words[1:])],
+        cwd=cwd,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        if peaks is not None:
+            threading.Thread(target=sample_memory, args=(process, peaks)).start()
+        output = process.communicate()[0]
+    if process.returncode:
+        sys.exit(output.decode())
+    return time.perf_counter() - start
+
+
+def sample_memory(process: psutil.Popen, peaks: list[int]) -> None:
+    while process.is_running():
+        total = 0
+        with suppress(psutil.Error):
+            for member in (process, *process.children(recursive=True)):
+                with suppress(psutil.Error):
+                    total += member.memory_full_info().pss
+        peaks.append(total)
+        time.sleep(0.2)
+
+
+def scores(course: Path) -> Scores:
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        return {(g.student.id, g.name): g.score for g in gradebook.db.query(Grade)}
+
+
+def plain(students: Path, course: Path, lessons: list[str]) -> float:
+    """One master serves both languages: their graded cells are the same."""
+    source = course / "source" / "course"
+    source.mkdir(parents=True)
+    for lesson in lessons:
+        shutil.copy(KIT / "solutions" / "en" / f"{lesson}.ipynb", source)
+    for student in filter(Path.is_dir, students.iterdir()):
+        shutil.copytree(student, course / "submitted" / student.name / "course")
+    timed("nbgrader", "generate_assignment", "course", cwd=course)
+    steps = ("autograde", "generate_feedback")
+    return sum(timed("nbgrader", step, "course", cwd=course) for step in steps)
+
+
+def compare(folder: Path, count: int, lessons: list[str]) -> str:
+    students = write_class(folder / "class", count, KIT, lessons)
+    only = [f"--only={lesson}" for lesson in lessons]
+    ours = timed("cluster-course", "grade", students, "--out", folder / "ours", *only)
+    theirs = plain(students, folder / "plain", lessons)
+    a, b = scores(folder / "ours"), scores(folder / "plain")
+    same = f"{sum(a.get(key) == b[key] for key in b)} of {len(b)}"
+    distinct = len({path.read_bytes() for path in students.glob("*/*.ipynb")})
+    return f"| {distinct} | {ours:.1f} s | {theirs:.1f} s | {theirs / ours:.1f}× | {same} |"
+
+
+def totals(path: Path) -> dict[str, str]:
+    with path.open(encoding="utf-8-sig") as file:
+        return {row["student"]: row["score"] for row in csv.DictReader(file)}
+
+
+def scale(folder: Path, count: int, lessons: list[str]) -> str:
+    students, peaks = write_class(folder / "class", count, KIT), [0]
+    command = ("cluster-course", "grade", students, "--out", folder / "out")
+    first, again = timed(*command, peaks=peaks), timed(*command)
+    given, earned = totals(folder / "out" / "grades.csv"), totals(students / EXPECTED)
+    right = sum(given[student] == score for student, score in earned.items())
+    notebooks = count * len(lessons)
+    return (
+        f"| {count} | {notebooks} | {first:.1f} s | {1000 * first / notebooks:.0f} ms "
+        f"| {max(peaks) / 2**20:.0f} MB | {again:.1f} s | {right} of {count} |"
+    )
+
+
+def main() -> None:
+    lessons = select(load_masters(KIT), ())
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        if "--scale" in sys.argv:
+            print("| Students | Notebooks | Time | Per notebook | Memory | Second run | Right |")
+            print("|---|---|---|---|---|---|---|")
+            for count in (30, 100, 300):
+                print(scale(folder / str(count), count, lessons), flush=True)
+        else:
+            print("| Notebooks | cluster-course | Plain nbgrader | Speed-up | Same scores |")
+            print("|---|---|---|---|---|")
+            print(compare(folder / "one", 1, ["05_silhouette"]), flush=True)
+            print(compare(folder / "many", math.ceil(NOTEBOOKS / len(lessons)), lessons))
+
+
+if __name__ == "__main__":
+    main()
