@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from ..i18n import _
 from .inputs import Array, as_points, one_of
@@ -13,6 +13,7 @@ from .workers import LARGE, results_of
 
 METRICS = ("euclidean", "manhattan", "cosine", "precomputed")
 ALIASES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
+SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock", "cosine": "sqeuclidean"}
 
 TILE = 360  # Points along each side of a tile, which then fits in the processor's cache.
 CANCELLATION = 1e-4  # A squared distance under this share of |x|² has lost four digits or more.
@@ -56,14 +57,14 @@ class Space:
         """A new array with the distances from each point of `rows` to each of `columns`."""
         if self.metric == "precomputed":
             return self.data[rows, columns].copy()
-        A, B = self.data[rows], self.data[columns]
-        if self.metric == "manhattan":
-            return cdist(A, B, "cityblock")
-        if len(self) >= LARGE and rows != columns:
+        name, A, B = SCIPY_NAMES[self.metric], self.data[rows], self.data[columns]
+        if rows == columns:
+            tile = squareform(pdist(A, name))
+        elif len(self) < LARGE or self.metric == "manhattan":
+            tile = cdist(A, B, name)
+        else:
             return self._from_squares(self._squares(rows, columns))
-        if self.metric == "cosine":
-            return self._from_squares(cdist(A, B, "sqeuclidean"))
-        return cdist(A, B)
+        return self._from_squares(tile) if name == "sqeuclidean" else tile
 
     def ranking(self) -> tuple[Array, Callable[[Array], Array]]:
         """A matrix ordered as the distances are, and the function that makes them distances.
