@@ -142,7 +142,7 @@ function listen(picture, scene, send) {
     if (!KEYS.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter" && event.shiftKey) return;
     event.preventDefault();
-    event.stopPropagation();
+    event.stopPropagation(); // Other keys, such as Ctrl+S, still reach the notebook.
     send({ type: "key", key: event.key, shift: event.shiftKey }, event.repeat);
   };
   // A finger on a plot drags; anywhere else it scrolls the page.
@@ -165,7 +165,6 @@ function render({ model, el }) {
   const help = html("div", "cc-help", model.get("help"));
   headline.ariaLive = notes.ariaLive = "polite";
   picture.ariaLabel = model.get("help");
-  picture.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab would take the keys.
   copy.onclick = () => {
     getSelection().selectAllChildren(literal);
     document.execCommand("copy"); // Unlike navigator.clipboard, it works over http and in frames.

@@ -35,7 +35,7 @@ Data = tuple[np.ndarray, np.ndarray]
 
 
 class Editor(Exploration):
-    """A subclass defines `data` and `draw`. Data without clusters has every label 0.
+    """A subclass defines `data` and `draw_measure`. Data without clusters has every label 0.
 
     With `given` data it is a challenge: only the first tool works, and the state is shown
     as Python to copy.

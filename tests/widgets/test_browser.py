@@ -164,7 +164,9 @@ def test_the_keyboard_alone_edits_and_jupyterlab_leaves_the_keys_alone(scratch):
     scratch.page.keyboard.press("1")
     X, labels = np.delete(twin.X, 1, 0), [1, *twin.labels[2:]]
     shows(shown.headline, metrics.silhouette(X, labels).score)
-    assert len(scratch.models()) == 4
+    assert len(scratch.models()) == 4  # To JupyterLab, x cuts the cell and 1 makes it a heading.
+    with scratch.page.expect_request(lambda r: r.method == "PUT" and "scratch.ipynb" in r.url):
+        scratch.page.keyboard.press("ControlOrMeta+s")
 
 
 def test_a_finger_drags_without_scrolling_and_copy_gives_the_literal(scratch):

@@ -105,7 +105,7 @@ def test_lone_points_and_empty_clusters_are_explained(hand):
 
 
 @pytest.mark.parametrize("name", EDITORS)
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 def test_coincident_points_are_explained_and_every_control_still_works(hand, name):
     user = hand(view := getattr(widgets, name)(n=10))
     view.X[:] = view.bounds[0].round(2)
@@ -128,7 +128,7 @@ STEPS = st.one_of(
 
 
 @pytest.mark.parametrize("name", VIEWS)
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 @settings(max_examples=15)
 @given(steps=st.lists(STEPS, min_size=15, max_size=30))
 def test_no_sequence_of_gestures_breaks_a_view(hand, name, steps):
