@@ -44,7 +44,10 @@ def data_card(heading: str, text: str, data: Data) -> Card:
     for name in [name for name, value in rest.items() if value.ndim == 2]:
         rows = rest.pop(name).tolist()
         header = ["x", "y"] if len(rows[0]) == 2 else list(range(len(rows[0])))
-        table = [[name, *header], *([i, *row] for i, row in enumerate(rows))]
+        table = [
+            ["i" if name == "X" else name, *header],
+            *([i, *row] for i, row in enumerate(rows)),
+        ]
         if name == "X" and "labels" in rest:
             column = ["labels", *rest.pop("labels").tolist()]
             table = [[*row, label] for row, label in zip(table, column, strict=True)]

@@ -101,7 +101,7 @@ class Numbers(Exercise):
         else:
             first = _("The first one to look at again is {place}.", place=place)
         so_far = _("Right so far: {right} of {n} values.", right=right.sum(), n=right.size)
-        return f"{so_far} {first}"
+        return f"{so_far} {first}" if right.any() else first
 
 
 def _is_slip(given: np.ndarray, expected: np.ndarray, right: np.ndarray) -> bool:

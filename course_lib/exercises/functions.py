@@ -10,12 +10,13 @@ import numpy as np
 
 from ..i18n import _
 from .forms import agree, is_blank, same_shape, scale_slip, shape_slip, to_array
-from .model import Attempt, Exercise
+from .model import Attempt, Exercise, Mistake
 from .observe import plain
 from .variants import Dice
 from .verdict import Slip, Verdict, not_attempted
 
 Case = tuple[Any, ...]
+Run = tuple[Case, dict[str, Any]]  # A case, and what the student's function did with it.
 
 TOLERANCE = 1e-4  # A function may round its result to four decimals.
 MEASURES = (
@@ -59,9 +60,9 @@ class Function(Exercise):
                 name=name,
             )
             raise Slip("library_call", message)
-        for case, result in zip(cases, results, strict=True):
-            if not self._gives(result, self._expected(result, case)):
-                return self._diagnose(case, result, cases, results, hidden=attempt.seed is not None)
+        runs = zip(cases, results, strict=True)
+        if failed := [(c, r) for c, r in runs if not _gives(r, self._expected(r, c))]:
+            return self._diagnose(failed, hidden=attempt.seed is not None)
         return Verdict("right", _("Your function passed on {n} inputs.", n=len(cases)))
 
     def _expected(self, result: dict[str, Any], case: Case) -> np.ndarray:
@@ -70,22 +71,22 @@ class Function(Exercise):
             return np.asarray(self.closest(given.reshape(expected.shape), *case), dtype=float)
         return expected
 
-    def _gives(self, result: dict[str, Any], expected: np.ndarray) -> bool:
-        given = _array(result)
-        return given is not None and bool(agree(given, expected, TOLERANCE).all())
+    def _explanation(self, failed: list[Run]) -> Mistake | None:
+        """The mistake that fits the first failure and at least half of them: there may be two."""
+        fitting = [
+            (sum(_fits(mistake, *run) for run in failed), mistake)
+            for mistake in self.mistakes
+            if _fits(mistake, *failed[0])
+        ]
+        fits, mistake = max(fitting, key=lambda pair: pair[0], default=(0, None))
+        return mistake if 2 * fits >= len(failed) else None
 
-    def _diagnose(
-        self, case: Case, result: Any, cases: list[Case], results: list[Any], *, hidden: bool
-    ) -> Verdict:
+    def _diagnose(self, failed: list[Run], *, hidden: bool) -> Verdict:
+        case, result = failed[0]
         expected = self._expected(result, case)
         detail = "" if hidden else self._detail(case, result, expected)
-        for mistake in self.mistakes:
-            # Where the wrong method itself breaks down, any result of the student's fits it.
-            pairs = [(r, _attempt(mistake.method, c)) for r, c in zip(results, cases, strict=True)]
-            fits = [self._gives(r, wrong) for r, wrong in pairs if wrong is not None]
-            here = _attempt(mistake.method, case)
-            if fits and all(fits) and (here is not None or not _is_finite(result)):
-                return Verdict("wrong", _(mistake.message), mistake.id, detail)
+        if mistake := self._explanation(failed):
+            return Verdict("wrong", _(mistake.message), mistake.id, detail)
         if hidden:  # The student's own text could repeat a hidden input, so none is quoted.
             message = _("Your function fails on inputs other than those of the visible check.")
             return Verdict("wrong", message)
@@ -115,19 +116,22 @@ def _array(result: dict[str, Any]) -> np.ndarray | None:
         return None
 
 
-def _is_finite(result: dict[str, Any]) -> bool:
+def _gives(result: dict[str, Any], expected: np.ndarray) -> bool:
     given = _array(result)
-    return given is not None and bool(np.isfinite(given).all())
+    return given is not None and bool(agree(given, expected, TOLERANCE).all())
 
 
-def _attempt(method: Callable[..., Any], case: Case) -> np.ndarray | None:
-    """A wrong method's result, or None where it breaks down."""
+def _fits(mistake: Mistake, case: Case, result: dict[str, Any]) -> bool:
+    """Whether the wrong method gives this result, or breaks down in the same way."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            result = np.asarray(method(*case), dtype=float)
-    except (ArithmeticError, LookupError, ValueError):
-        return None
-    return result if np.isfinite(result).all() else None
+            wrong = np.asarray(mistake.method(*case), dtype=float)
+    except (ArithmeticError, LookupError, ValueError) as error:
+        return result.get("error") == type(error).__name__
+    if np.isfinite(wrong).all():
+        return _gives(result, wrong)
+    given = _array(result)
+    return given is not None and same_shape(given, wrong) and not np.isfinite(given).all()
 
 
 def _slip(value: Any, expected: np.ndarray) -> Slip | None:

@@ -84,15 +84,18 @@ def _quietly() -> Iterator[None]:
 def _watching(modules: tuple[str, ...]) -> Iterator[list[str]]:
     """Collect the names of the functions of `modules` that are called from outside them."""
     used: list[str] = []
-
-    def inside(frame: FrameType | None) -> bool:
-        return frame is not None and str(frame.f_globals.get("__name__")).startswith(modules)
+    entered: FrameType | None = None  # What these modules go on to call is their own business.
 
     def watch(frame: FrameType, event: str, _argument: object) -> None:
-        if event == "call" and inside(frame) and not inside(frame.f_back):
-            name = frame.f_code.co_name
-            if name not in ("<module>", "distance_matrix") and not name.startswith("__"):
-                used.append(name)
+        nonlocal entered
+        if event == "return" and frame is entered:
+            entered = None
+        elif event == "call" and not entered:
+            module, name = str(frame.f_globals.get("__name__")), frame.f_code.co_name
+            if module.startswith(modules):
+                entered = frame
+                if name not in ("<module>", "distance_matrix") and not name.startswith("__"):
+                    used.append(name)
 
     before = sys.getprofile()
     sys.setprofile(watch)

@@ -122,6 +122,17 @@ def test_a_function_gets_help_with_its_form(function, words):
     assert words in judge("warm_up_function", function).message
 
 
+def test_of_two_mistakes_in_a_function_the_first_is_named():
+    def counts_itself_and_forgets_lone_points(X, labels, i):
+        d = np.linalg.norm(X - X[i], axis=1)
+        a = d[labels == labels[i]].mean()
+        b = min(d[labels == c].mean() for c in set(labels) - {labels[i]})
+        return (b - a) / max(a, b)
+
+    verdict = judge("silhouette_function", counts_itself_and_forgets_lone_points)
+    assert verdict.mistake == "silhouette_counts_itself"
+
+
 def test_hidden_inputs_are_never_quoted():
     def tell(p, q):
         raise ValueError(f"{p}")

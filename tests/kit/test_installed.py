@@ -68,7 +68,7 @@ def test_the_bundle_opens_a_live_lesson_in_both_languages(bundle, browser, tmp_p
             page.goto(next(filter(None, lines))[0])
             page.get_by_text("| Idle").wait_for(timeout=120_000)
             page.get_by_role("menuitem", name="Run", exact=True).click()
-            page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+            page.get_by_text("Run All Cells", exact=True).click()
             page.get_by_role("button", name=reset).wait_for(timeout=120_000)
             page.get_by_text(blank).first.wait_for(timeout=120_000)
             assert page.get_by_text("Traceback").count() == 0

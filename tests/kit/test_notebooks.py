@@ -41,6 +41,7 @@ def test_both_languages_have_the_same_code_ids_and_points(notebooks, folder, les
 def test_a_graded_lesson_has_all_its_parts(notebooks, lesson):
     cells = {cell.id: cell for cell in notebooks["solutions", "en", lesson].cells}
     exercises = [e for e in EXERCISES.values() if e.lesson == lesson]
+    text = "".join(cell.source for cell in cells.values())
     assert len(exercises) >= 4
     assert {Function, Choice} <= set(map(type, exercises))
     assert any(e.personal for e in exercises) or lesson >= "06"
@@ -49,7 +50,7 @@ def test_a_graded_lesson_has_all_its_parts(notebooks, lesson):
     assert "**Rubric.**" in written.source
     for exercise in exercises:
         test = cells[exercise.id]
-        assert test.metadata.nbgrader.points > 0
+        assert f"{exercise.title} [{test.metadata.nbgrader.points} pt]" in text
         assert test.outputs, "nbval compares nothing in a cell without stored outputs"
         assert ("seed=" in test.source) == isinstance(exercise, Function)
         assert ("key=" in test.source) == isinstance(exercise, Choice)
@@ -60,7 +61,9 @@ def test_a_graded_lesson_has_all_its_parts(notebooks, lesson):
 def test_exercises_are_numbered_under_their_titles(notebooks, lesson, lang):
     cells = notebooks["notebooks", lang, lesson].cells
     text = "\n".join(cell.source for cell in cells)
-    headings = re.findall(r"^### (?:Exercise|Ejercicio) (\d+) · (.*)", text, re.MULTILINE)
+    headings = re.findall(
+        r"^### (?:Exercise|Ejercicio) (\d+) · (.*?)(?: \[\d+ pt\])?$", text, re.MULTILINE
+    )
     with language(lang):
         titles = [_(e.title) for e in EXERCISES.values() if e.lesson == lesson]
     assert headings == [(str(n), title) for n, title in enumerate(titles, start=1)]

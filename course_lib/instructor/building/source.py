@@ -16,6 +16,7 @@ from ...errors import CourseError
 from ...i18n import LANGUAGES
 
 FORMAT = 1
+EXERCISE_HEADING = re.compile(r"^### \w+ \d+ · .*[^]\n]$", re.MULTILINE)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 # A cell's role in the source: its grade id, and whether nbgrader (grades, clears, locks) it.
@@ -53,9 +54,20 @@ def read_master(kit: Path, lesson: str, lang: str) -> NotebookNode:
             if "nbgrader" in cell.metadata:
                 raise CourseError(f"{lesson}.md has two cells with the id {cell.id}.")
             cell.id += f"-{repeats[cell.id]}"
+    _show_points(cells)
     course = {"format": FORMAT, "lesson": lesson, "lang": lang, "term": term}
     metadata = {"course": course, "kernelspec": KERNEL, "language_info": {"name": "python"}}
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def _show_points(cells: list[NotebookNode]) -> None:
+    """Write each test's points after the heading of its exercise."""
+    prose = new_markdown_cell()
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            prose = cell if EXERCISE_HEADING.search(cell.source) else prose
+        elif points := cell.metadata.get("nbgrader", {}).get("points"):
+            prose.source = EXERCISE_HEADING.sub(rf"\g<0> [{points:g} pt]", prose.source)
 
 
 def _settings(kit: Path) -> tuple[str, str]:
