@@ -204,10 +204,11 @@ def test_a_burst_of_moves_sends_only_the_first_and_the_last(scratch):
 
 def test_play_steps_through_vat_and_pointing_lights_a_block(scratch):
     shown = fresh(scratch, 2)
+    shown.slide(0, "End")
+    expect(shown.headline).to_contain_text("All 24 points")
     shown.root.locator(".widget-play button").first.click()
-    expect(shown.headline).to_contain_text(re.compile("Step 1[4-9]|Step 2|All"))
+    expect(shown.headline).to_contain_text(re.compile("Step [3-9]"))
     fresh(scratch, 2)
-    scratch.page.wait_for_timeout(700)
     expect(shown.root.locator(".widget-play .fa-play")).to_be_visible()
     scratch.page.mouse.move(*shown.screen((475, 140)))
     expect(shown.root).to_contain_text("Points in this block: 8.")

@@ -34,6 +34,7 @@ class VatView(Editor):
             self.slider("step", _("Step"), self.n // 2, (1, self.n))
             play = ipywidgets.Play(self.n // 2, min=1, max=self.n, interval=300, show_repeat=False)
             ipywidgets.jslink((self.controls["step"], "value"), (play, "value"))
+            play.observe(self.rewind, "playing")
             self.controls["play"] = play
         self.switch("method", {"vat": "VAT", "ivat": "iVAT"})
 
@@ -48,6 +49,11 @@ class VatView(Editor):
         """Show new data with its ordering complete."""
         self.load()
         self.controls["step"].value = self.controls["step"].max
+
+    def rewind(self, change: dict) -> None:
+        """Play starts again from the first step if the ordering is complete."""
+        if change["new"] and self["step"] == len(self.X):
+            self.controls["step"].value = 1
 
     def load(self) -> None:
         super().load()
