@@ -1,5 +1,6 @@
 """The silhouette plot: one bar per point, sorted within each cluster."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 SEPARATE_BARS = 60  # Up to this many points, a white line parts each bar from the next.
 NAMED_CLUSTERS = 30
+MARKED_CLUSTERS = 8  # If more than these have signs, the signs are counted instead.
 
 
 def plot_silhouette(
@@ -63,13 +65,19 @@ def plot_silhouette(
 
 def _mark_signs(ax: "Axes", result: Silhouette, middles: Any) -> None:
     """Write the signs to the right of their clusters, moved apart where they would overlap."""
+    found = result.warnings().values()
     marked = [
         (middle, [f"⚠ {_(SIGNS[sign])}" for sign in signs])
-        for middle, signs in zip(middles, result.warnings().values(), strict=True)
+        for middle, signs in zip(middles, found, strict=True)
         if signs
-    ][:NAMED_CLUSTERS]
+    ]
     if not marked:
         return
+    arrow: Any = {"arrowstyle": "->", "color": "#D55E00", "relpos": (0, 0.5)}
+    if len(marked) > MARKED_CLUSTERS:
+        counts = Counter(sign for signs in found for sign in signs)
+        lines = [f"⚠ {_(SIGNS[sign])}: {counts[sign]}" for sign in SIGNS if counts[sign]]
+        marked, arrow = [(middles.mean(), [_("Of {k} clusters:", k=len(found)), *lines])], None
     # Measured in lines of text, of which the Axes holds about five to the inch.
     heights = np.array([len(lines) + 0.6 for _middle, lines in marked])
     room = max(4.8 * inches(ax)[1], heights.sum())
@@ -87,5 +95,5 @@ def _mark_signs(ax: "Axes", result: Silhouette, middles: Any) -> None:
             fontsize=10 * 4.8 * inches(ax)[1] / room,
             color=INK,
             bbox={"boxstyle": "round,pad=0.25", "facecolor": "#FFF4DC", "edgecolor": "#D55E00"},
-            arrowprops={"arrowstyle": "->", "color": "#D55E00", "relpos": (0, 0.5)},
+            arrowprops=arrow,
         )

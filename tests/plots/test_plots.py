@@ -110,6 +110,11 @@ def test_warning_signs_point_at_their_clusters_without_overlapping():
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
+def test_the_signs_of_many_clusters_are_counted():
+    [box] = plots.plot_silhouette(X, np.arange(150) % 40, warnings=True).texts
+    assert box.get_text().startswith("Of 40 clusters:\n⚠ negative silhouettes: 40")
+
+
 def test_clusters_differ_in_marker_as_well_as_colour_and_noise_comes_last():
     ax = plots.plot_clusters(X, np.arange(150) % 9 - 1)
     assert ax.get_legend_handles_labels()[1] == [*"01234567", "noise"]
