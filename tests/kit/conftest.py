@@ -54,6 +54,16 @@ def leaks(notebooks):
 
 
 @pytest.fixture
+def kit_copy(kit, tmp_path):
+    copy = tmp_path / "kit"
+    for name in ("course_lib", "notebooks", "solutions", "docs", "tests"):
+        shutil.copytree(kit / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE.md"):
+        shutil.copy(kit / name, copy)
+    return copy
+
+
+@pytest.fixture
 def small_kit(kit, tmp_path):
     """A kit with one short lesson, not yet built."""
     source = tmp_path / "solutions" / "src"

@@ -27,18 +27,13 @@ def leaked(files, leaks):
     return {name: lines for name, lines in found.items() if lines or "solutions" in name}
 
 
-@pytest.fixture(scope="module")
-def cluttered_kit(kit, tmp_path_factory):
+@pytest.fixture
+def cluttered_kit(kit, kit_copy):
     """A copy of the kit, with a master left in the places where an instructor might leave one."""
-    copy = tmp_path_factory.mktemp("kit")
-    for name in ("course_lib", "notebooks", "solutions", "docs", "tests"):
-        shutil.copytree(kit / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE.md"):
-        shutil.copy(kit / name, copy)
     for place in (".", "course_lib", "notebooks", "notebooks/es/.ipynb_checkpoints"):
-        (copy / place).mkdir(exist_ok=True)
-        shutil.copy(kit / "solutions" / "es" / "05_silhouette.ipynb", copy / place)
-    return copy
+        (kit_copy / place).mkdir(exist_ok=True)
+        shutil.copy(kit / "solutions" / "es" / "05_silhouette.ipynb", kit_copy / place)
+    return kit_copy
 
 
 def test_the_bundle_and_its_wheel_hold_no_secret(cluttered_kit, command, leaks, tmp_path):
@@ -81,7 +76,7 @@ def test_release_can_point_colab_at_an_address(kit, command, tmp_path):
 def test_a_master_copied_over_a_student_notebook_stops_the_release(
     cluttered_kit, command, tmp_path
 ):
-    kit = shutil.copytree(cluttered_kit, tmp_path / "kit")
+    kit = cluttered_kit
     shutil.copy(kit / "solutions" / "es" / "05_silhouette.ipynb", kit / "notebooks" / "es")
     assert "is stale" in command("release", "--out", tmp_path / "kit.zip", "--kit", kit).output
     assert not (tmp_path / "kit.zip").exists()
