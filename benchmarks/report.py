@@ -36,6 +36,11 @@ def rated(random, n, d):
     return np.clip(np.round(3.5 + 0.7 * random.randn(n, 1) + 0.8 * random.randn(n, d)), 1, 5)
 
 
+def horseshoe(random, n, d):
+    angles = 5 * random.rand(n)
+    return np.c_[np.cos(angles), np.sin(angles), np.zeros((n, d - 2))] + 0.1 * random.randn(n, d)
+
+
 ONE_CLOUD = {
     "Uniform noise": lambda r, n, d: r.rand(n, d),
     "Round Gaussian": lambda r, n, d: r.randn(n, d),
@@ -44,6 +49,11 @@ ONE_CLOUD = {
     ),
     "Correlated Gaussian": lambda r, n, d: r.randn(n, d) @ r.randn(d, d),
     "Skewed (log-normal)": lambda r, n, d: np.exp(r.randn(n, d)),
+    "Skewed and correlated": lambda r, n, d: np.exp(0.6 * (r.randn(n, d) + r.randn(n, 1))),
+    "Bent (powers of one column)": lambda r, n, d: (
+        r.randn(n, 1) ** (1 + np.arange(d) % 2) + 0.3 * r.randn(n, d)
+    ),
+    "Horseshoe of even density": horseshoe,
     "Heavy tails (t, 3 d.f.)": lambda r, n, d: r.standard_t(3, (n, d)),
     "Ratings 1-5, independent": lambda r, n, d: r.randint(1, 6, (n, d)),
     "Ratings 1-5, correlated": rated,
@@ -119,7 +129,7 @@ def speed(folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3, help="per size and kind of data")
+    parser.add_argument("--seeds", type=int, default=2, help="per size and kind of data")
     seeds = parser.parse_args().seeds
     with tempfile.TemporaryDirectory() as folder:
         speed(Path(folder))

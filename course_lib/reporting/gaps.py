@@ -8,13 +8,18 @@ as many points as the emptier end.
 
 A search among many corridors would find a gap by luck. The points are therefore dealt into
 folds, and each fold is counted in the best corridor that the other folds found.
+
+The two ends of one bent cloud also have a gap between them. So the points must thin out, if only
+a little, on the way round too: along the chain of nearest centres that links the two.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
+from scipy.spatial.distance import cdist
 from scipy.special import bdtr
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
@@ -27,13 +32,15 @@ KS = (2, 3, 4, 6, 8, 12)
 POINTS_PER_CLUSTER = 8  # A larger k is tried only if its clusters average this many points.
 MOST_POINTS, MOST_COLUMNS = 2_000, 20
 LEVEL = 0.001  # The folds are not quite independent, so the level is strict.
-DEPTH = 0.6  # The middle may hold at most this share of the emptier end.
+DEPTH = 0.6  # The middle may hold at most this share of the emptier end,
+DETOUR_DEPTH = 0.8  # and this share on the way round.
 
 
 @dataclass(frozen=True)
 class Gap:
     middle: int  # Points in the slice halfway between the two centres.
     end: int  # Points in the emptier of the slices at the centres.
+    bridged: bool = False  # Whether a well-populated detour joins the two centres.
 
     @property
     def chance(self) -> float:
@@ -41,14 +48,20 @@ class Gap:
         return float(bdtr(self.middle, self.middle + self.end, 0.5))
 
     @property
-    def found(self) -> bool:
+    def deep(self) -> bool:
         return self.chance < LEVEL and self.middle <= DEPTH * self.end
+
+    @property
+    def found(self) -> bool:
+        return self.deep and not self.bridged
 
 
 class Corridor:
-    """The way from the centre of cluster `i` to that of cluster `j`."""
+    """The way between the centres of clusters `i` and `j`, from the smaller to the larger."""
 
     def __init__(self, points: Array, labels: Array, centers: Array, i: int, j: int) -> None:
+        i, j = sorted((i, j), key=lambda cluster: np.sum(labels == cluster))
+        self.points, self.labels = points, labels
         self.centers, self.pair, self.step = centers, [i, j], centers[j] - centers[i]
         own = np.isin(labels, self.pair)
         residuals = points[own] - centers[labels[own]]
@@ -66,6 +79,19 @@ class Corridor:
         inside = np.isin(nearest(halfway, self.centers), self.pair)
         return np.array([np.sum(inside & (abs(along - place) < 1 / 6)) for place in (0, 0.5, 1)])
 
+    def chance(self) -> float:
+        """Of its gap, among the points that it was built on."""
+        return as_gap(self.counts(self.points)).chance
+
+    def detour(self) -> Iterator["Corridor"]:
+        """The corridors that link its two centres in the shortest tree over all the centres."""
+        tree = minimum_spanning_tree(cdist(self.centers, self.centers))
+        start, here = self.pair
+        before = shortest_path(tree, directed=False, return_predecessors=True)[1][start]
+        while here != start:
+            yield Corridor(self.points, self.labels, self.centers, before[here], here)
+            here = before[here]
+
 
 def find_gap(X: Array, random: np.random.RandomState) -> Gap:
     """The clearest gap between two groups of the rows of X."""
@@ -76,12 +102,14 @@ def find_gap(X: Array, random: np.random.RandomState) -> Gap:
         if len(points) < POINTS_PER_CLUSTER:
             return Gap(0, 0)
         folds = np.arange(len(points)) % FOLDS
-        counts = np.zeros(3, dtype=int)
+        direct, around = np.zeros((2, 3), dtype=int)
         for fold in range(FOLDS):
             seen, unseen = points[folds != fold], points[folds == fold]
-            best = min(corridors(seen, random), key=lambda c: as_gap(c.counts(seen)).chance)
-            counts += best.counts(unseen)
-    return as_gap(counts)
+            best = min(corridors(seen, random), key=Corridor.chance)
+            direct += best.counts(unseen)
+            around += min(best.detour(), key=Corridor.chance).counts(unseen)
+    detour = as_gap(around)
+    return replace(as_gap(direct), bridged=detour.middle > DETOUR_DEPTH * detour.end)
 
 
 def as_gap(counts: Array) -> Gap:
@@ -89,13 +117,13 @@ def as_gap(counts: Array) -> Gap:
 
 
 def corridors(points: Array, random: np.random.RandomState) -> Iterator[Corridor]:
-    """From the smaller to the larger of each two neighbouring clusters, for several k."""
+    """Between each two neighbouring clusters, for several k."""
     for k in KS:
         if k > max(2, len(points) / POINTS_PER_CLUSTER):
             return
         model = KMeans(k, n_init=1, random_state=random).fit(points)
         labels, centers = model.labels_, model.cluster_centers_
-        for i, j in combinations(np.argsort(np.bincount(labels), kind="stable"), 2):
+        for i, j in combinations(range(k), 2):
             if nearest(centers[[i, j]].mean(axis=0, keepdims=True), centers)[0] in (i, j):
                 yield Corridor(points, labels, centers, i, j)
 

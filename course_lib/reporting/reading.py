@@ -58,6 +58,12 @@ def about_gap(found: Findings) -> Iterator[str]:
             end=found.gap.end,
         )
         return
+    if found.gap.deep:
+        yield _(
+            "Not clearly. Two parts of the data lie apart, but other points join them without "
+            "thinning out, as in one bent cloud."
+        )
+        return
     yield _(
         "None was found. Between the groups that k-means makes, the points do not thin out by "
         "more than chance explains. Groups that overlap heavily look the same."

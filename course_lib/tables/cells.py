@@ -108,11 +108,10 @@ def separator(text: str) -> str:
     """Ask the csv module about the middle of the file, away from titles and footnotes."""
     unquoted = re.sub(r'"[^"]*"', "text", text[:200_000]).replace("'", "")
     lines = [line for line in unquoted.split("\n") if line.strip()]
-    start = len(lines) // 2
-    middle = lines[start : start + min(10, 1 + len(lines) // 8)]
-    if len({line.count(",") for line in lines[:100]}) == 1 and "," in lines[0]:
-        middle = lines[:1]  # Plain CSV: a semicolon that the first line lacks is just text.
-    sample = "\n".join(middle)
+    top = start = len(lines) // 2
+    while top and lines[top - 1].count(",") == lines[start].count(",") > 0:
+        top -= 1  # Up to the header of a plain CSV, whose data may have semicolons in its text.
+    sample = "\n".join(lines[top : top + 1] + lines[start : start + min(9, 1 + len(lines) // 8)])
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
     # The sniffer counts every character of every line, so it gets the candidates alone.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..i18n import _
 from .cells import Cell
-from .numbers import MARKS, UNIT, is_missing, read, without_unit
+from .numbers import MARKS, UNIT, currency, is_missing, read, without_unit
 from .problems import TableError
 
 BOOLEANS = {"true": True, "verdadero": True, "false": False, "falso": False}
@@ -48,6 +48,8 @@ class Column:
                 readings[mark] = numbers
         if not readings:
             self.refuse_mixture(values)
+        elif len(prices := {currency(cell): cell for cell in self.values if currency(cell)}) > 1:
+            raise self.two_ways(*list(prices.values())[:2])
         return readings
 
     def refuse_mixture(self, values: list[Cell]) -> None:
@@ -62,20 +64,7 @@ class Column:
         )
         words = set(point) & set(comma)
         if not words:
-            raise TableError(
-                _(
-                    'Column "{name}" mixes two ways of writing numbers: "{a}" on line {line_a} and '
-                    '"{b}" on line {line_b}. Correct the file, or add text={column!r} to keep the '
-                    "column as text.",
-                    name=self.name,
-                    a=point[0],
-                    line_a=self.line(point[0]),
-                    b=comma[0],
-                    line_b=self.line(comma[0]),
-                    column=[self.name],
-                ),
-                {"text": [self.name]},
-            )
+            raise self.two_ways(point[0], comma[0])
         present = [cell for cell in self.cells if not is_missing(cell)]
         share = sum(cell in words for cell in present) / len(present)
         if share <= 0.1 or (share < 0.5 and len(words) <= 3):
@@ -94,6 +83,22 @@ class Column:
                 {"missing": strays},
                 {"text": [self.name]},
             )
+
+    def two_ways(self, a: Cell, b: Cell) -> TableError:
+        return TableError(
+            _(
+                'Column "{name}" mixes two ways of writing numbers: "{a}" on line {line_a} and '
+                '"{b}" on line {line_b}. Correct the file, or add text={column!r} to keep the '
+                "column as text.",
+                name=self.name,
+                a=a,
+                line_a=self.line(a),
+                b=b,
+                line_b=self.line(b),
+                column=[self.name],
+            ),
+            {"text": [self.name]},
+        )
 
     def doubt(self) -> Cell | None:
         """The first cell whose value depends on the decimal mark, such as 1.234."""

@@ -77,13 +77,14 @@ def find_header(rows: list[Row], dense: set[int], numeric: set[int]) -> int:
     wide = [row for row in rows if not is_title(row, dense)] or rows
     data = (row for row in wide if numbers(row) & numeric and not words(row) & numeric)
     first = next(data, wide[0])
-    # Names are words above columns of numbers. Of several such rows, take the most telling.
+    # Names are words above columns of numbers.
     above = [row for row in rows if row.line < first.line and words(row) & numeric]
     names = [row for row in above if 2 * len(filled(row)) >= len(dense)]
-    if len(names) > 1 and is_units(names[-1], numeric) and not is_title(names[-2], dense):
+    stacked = len(names) > 1 and names[-2].line + 1 == names[-1].line
+    if stacked and is_units(names[-1], numeric) and not is_title(names[-2], dense):
         del names[-1]
     if names:
-        return max(reversed(names), key=lambda row: len({row.cells[i] for i in words(row)})).line
+        return most_telling(names)
     values = [str(first.cells[i]) for i in sorted(numbers(first) & numeric)]
     years = len(values) > 1 and all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
     if not values or (years and words(first)):
@@ -100,6 +101,24 @@ def find_header(rows: list[Row], dense: set[int], numeric: set[int]) -> int:
         {"header_line": first.line},
         {"header_line": 0},
     )
+
+
+def most_telling(names: list[Row]) -> int:
+    """The line of the last row with the most different words."""
+    variety = {row.line: len({row.cells[i] for i in words(row)}) for row in names}
+    line = max(reversed(variety), key=variety.__getitem__)
+    if variety.get(line - 1) == variety[line]:
+        raise TableError(
+            _(
+                "Both line {a} and line {b} could hold the column names. "
+                "Add header_line={a} or header_line={b}.",
+                a=line - 1,
+                b=line,
+            ),
+            {"header_line": line - 1},
+            {"header_line": line},
+        )
+    return line
 
 
 def is_title(row: Row, dense: set[int]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
+from textwrap import shorten
 from typing import BinaryIO
 
 import pandas as pd
@@ -73,7 +74,8 @@ def load_table(
 
     layout = find_layout(rows, header_line, sep)
     for row in layout.skipped:
-        content = " ".join(str(cell) for cell in row.cells if cell != "")[:80]
+        content = " ".join(str(cell) for cell in row.cells if cell != "")
+        content = shorten(content, 100, placeholder=" …")
         notes.append(_('Line {line} was skipped: "{text}".', line=row.line, text=content))
     refuse_unknown(text, layout.columns)
     columns = [
@@ -93,6 +95,7 @@ def load_table(
 
 def read_bytes(path: str | PathLike[str] | BinaryIO) -> bytes:
     if not isinstance(path, str | PathLike):
+        path.seek(0)  # A cell that is run again reads the same file again.
         data = path.read(cells.MAX_MEGABYTES * 1_000_000 + 1)
         cells.refuse_size(len(data), cells.MAX_MEGABYTES)
         return data

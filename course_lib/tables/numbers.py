@@ -51,6 +51,11 @@ def read(cell: Cell, decimal: str) -> int | float | None:
     return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
 
 
+def currency(cell: Cell) -> str:
+    sign = isinstance(cell, str) and CURRENCY.search(cell)
+    return sign[0].replace(" ", "") if sign else ""
+
+
 def without_unit(cell: Cell) -> Cell:
     return UNIT.sub("", cell) if isinstance(cell, str) else cell
 

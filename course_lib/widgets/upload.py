@@ -78,9 +78,8 @@ class Upload:
 
     def say(self, text: str, link: str = "") -> None:
         name = f"<b>{escape(self.name)}</b>: " if self.name else ""
-        self.message.value = (
-            f'<div class="tex2jax_ignore mathjax_ignore">{name}{escape(text)}{link}</div>'
-        )
+        look = 'class="tex2jax_ignore mathjax_ignore" style="line-height: 1.5; margin: 6px 0"'
+        self.message.value = f"<div {look}>{name}{escape(text)}{link}</div>"
 
     def offer(self, document: str) -> None:
         address = "data:text/html;base64," + base64.b64encode(document.encode()).decode()

@@ -33,6 +33,14 @@ def test_one_cloud_is_not_called_several(kind, size):
     assert "not a number of groups" in words(result)
 
 
+def test_the_ends_of_a_bent_cloud_are_not_two_groups():
+    random = np.random.RandomState(0)
+    x = random.randn(3000)
+    result = report(np.c_[x, x**2] + 0.3 * random.randn(3000, 2), ks=[2, 3])
+    assert not result.several_clusters
+    assert "one bent cloud" in words(result)
+
+
 def test_iris_gives_the_lectures_figures():
     result = report(load_iris().data)
     assert (result.several_clusters, result.k) == (True, 2)
