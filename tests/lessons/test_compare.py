@@ -1,0 +1,56 @@
+"""The figures that lesson 07 states, recomputed with scikit-learn."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.metrics import calinski_harabasz_score, rand_score, silhouette_score
+
+from course_lib import datasets
+
+HIDDEN = {
+    "P": datasets.blobs([(0, 0), (8, 1), (3, 8), (11, 9), (17, 3)], 250, 1, seed=1)[0],
+    "Q": datasets.blob(250, seed=3)[0],
+    "R": datasets.blobs([(0, 0), (0, 5), (16, 0), (16, 5)], 240, 0.8, seed=2)[0],
+}
+
+
+def kmeans(X, k):
+    return KMeans(k, n_init=10, random_state=0).fit(X)
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_the_three_sweeps_come_from_data_that_fit_their_keys(name, kit):
+    text = (kit / "solutions/src/07_choose_and_compare.md").read_text("utf-8")
+    rows = [re.findall(r"[\d.]+", row) for row in re.findall(rf"\*\*{name}\*\*, (.*)", text)]
+    assert rows[:2] == rows[2:]
+    X = HIDDEN[name]
+    fits = [kmeans(X, k) for k in range(1, 9)]
+    scores = [silhouette_score(X, fit.labels_) for fit in fits[1:]]
+    # Past the true k, k-means has many nearly equal optima.
+    assert list(map(float, rows[0])) == pytest.approx([f.inertia_ for f in fits], rel=0.04)
+    assert list(map(float, rows[1])) == pytest.approx(scores, abs=0.04)
+
+
+def test_the_worked_calinski_harabasz():
+    X, truth = datasets.shape("round")
+    assert kmeans(X, 3).inertia_ == pytest.approx(40.32, abs=0.005)
+    assert calinski_harabasz_score(X, truth) == pytest.approx(2061, abs=0.5)
+
+
+def test_chance_scores_high_on_the_plain_rand_index():
+    one, other = np.random.RandomState(0).randint(5, size=(2, 5000))
+    assert rand_score(one, other) == pytest.approx(0.68, abs=0.005)
+
+
+def test_noise_outscores_the_true_moons():
+    noise = datasets.shape("noise")[0]
+    picky = DBSCAN(0.15, min_samples=5).fit_predict(noise)
+    assert np.sum(picky == -1) == 216
+    scores = [
+        silhouette_score(*datasets.shape("moons")),
+        silhouette_score(noise, kmeans(noise, 4).labels_),
+        silhouette_score(noise[picky >= 0], picky[picky >= 0]),
+    ]
+    assert scores == pytest.approx([0.33, 0.42, 0.70], abs=0.005)

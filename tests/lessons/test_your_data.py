@@ -1,0 +1,41 @@
+"""What lesson 08 says of its wines, and the key to its claims."""
+
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+
+from course_lib import load_table, report
+from course_lib.tables import WINE_FILE
+
+
+@pytest.fixture(scope="module")
+def wines():
+    return load_table(WINE_FILE)
+
+
+def test_the_file_holds_the_real_measurements(wines):
+    X, cultivar = load_wine(return_X_y=True)
+    real = {(*row.round(4), "ABC"[c]) for row, c in zip(X, cultivar, strict=True)}
+    complete = wines.loc[:, "alcohol":"proline"].round(4).join(wines["cultivar"]).dropna()
+    assert (len(wines), len(complete)) == (178, 174)
+    assert set(complete.itertuples(index=False, name=None)) <= real
+
+
+def test_the_report_says_what_the_lesson_says(wines):
+    result = report(wines)
+    assert (result.several_clusters, result.k) == (True, 3)
+    assert result.sweep.silhouette[1:3] == pytest.approx([0.27, 0.29], abs=0.005)
+    assert pd.crosstab(result.labels, wines["cultivar"]).max(axis="columns").sum() == 174 - 6
+    assert result.profile()["proline"].idxmax() == result.profile()["alcohol"].idxmax()
+    assert result.silhouette.samples.min() < 0
+    assert sum(map(bool, result.silhouette.warnings().values())) == 1
+
+
+def test_the_three_experiments(wines):
+    raw, two = report(wines, scale=False), report(wines, columns=["ash", "magnesium"])
+    assert (raw.several_clusters, two.several_clusters) == (False, False)
+    assert (raw.k, raw.silhouette.score) == (2, pytest.approx(0.66, abs=0.005))
+    assert two.hopkins.statistic == pytest.approx(report(wines).hopkins.statistic, abs=0.05)
+    mistyped = wines.copy()
+    mistyped.loc[0, "alcohol"] = 1329
+    assert report(mistyped).data.far == [(0, "alcohol", 1329)]
