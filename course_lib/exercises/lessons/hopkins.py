@@ -291,7 +291,7 @@ EXERCISES = [
         title=N_("H for the ten blobs"),
         data=TEN_BLOBS,
         solve=_statistic,
-        mistakes=_mistakes("H", "complement", "w_over_u", "own_neighbor", "slide_denominator"),
+        mistakes=_mistakes("H", "complement", "w_over_u", "slide_denominator"),
         tolerance=0.005,
         hints=H_HINTS,
     ),
