@@ -260,13 +260,13 @@ def _worked(X: np.ndarray, labels: np.ndarray) -> str:
     return "\n\n".join(lines)
 
 
-def _own(step: str, **fields: Any) -> Numbers:
+def _own(step: str, *more: Mistake, **fields: Any) -> Numbers:
     return Numbers(
         id=f"correlation_own_{step}",
         lesson=LESSON,
         data=OWN,
         solve=_step(step),
-        mistakes=_mistakes(step, *IN_OWN[step]),
+        mistakes=[*_mistakes(step, *IN_OWN[step]), *more],
         tolerance=TOLERANCES[step],
         **fields,
     )
@@ -277,6 +277,11 @@ CELL = N_("row {i}, column {j}")
 OWN_STEPS = {
     "similarity": _own(
         "similarity",
+        # Faced with 1/0, some write 1 on the diagonal and some write 0.
+        replace(
+            _mistakes("similarity", "inverse")[0],
+            method=_step("similarity", _with_similarity(lambda D: 1 / D, diagonal=0)),
+        ),
         title=N_("Your similarity matrix"),
         entry=CELL,
         hints=(
@@ -346,6 +351,14 @@ EXERCISES = [
         mistakes=[
             *_mistakes("r", "inverse", "distances", "squared", "manhattan", "similarity_diagonal"),
             *_mistakes("r", *IN_IDEAL, "distinct_pairs", "triangle"),
+            Mistake(
+                "correlation_divides_by_zero",
+                N_(
+                    "Your result is `nan`. The usual cause is 1/d, or 1/d + 1, which divides by 0 "
+                    "on the diagonal: the denominator is the whole of d + 1."
+                ),
+                lambda X, labels: lecture(X, labels, similarity=1 / distance_matrix(X)).r,
+            ),
             Mistake(
                 "correlation_rows",
                 N_(
@@ -444,12 +457,12 @@ EXERCISES = [
         id="correlation_changes",
         lesson=LESSON,
         title=N_("What changes r?"),
-        parts=("A", "B", "C", "D"),
+        parts=(1, 2, 3, 4),
         options=("a", "b", "c", "d"),
         hints=(
             N_("r sees nothing but the two matrices. Does the change reach either of them?"),
             N_("Write down both matrices for three points, before and after the change."),
-            N_("For A, start with the distance between two points before and after."),
+            N_("For change 1, start with the distance between two points before and after."),
         ),
     ),
 ]
