@@ -96,6 +96,8 @@ def compare(folder: Path, count: int, lessons: list[str]) -> str:
     theirs = plain(students, folder / "plain", lessons)
     a, b = scores(folder / "ours"), scores(folder / "plain")
     same = f"{sum(a.get(key) == b[key] for key in b)} of {len(b)}"
+    for key in sorted(key for key in b if a.get(key) != b[key]):
+        print(f"{key}: ours {a.get(key)}, plain {b[key]}", file=sys.stderr)
     distinct = len({path.read_bytes() for path in students.glob("*/*.ipynb")})
     return f"| {distinct} | {ours:.1f} s | {theirs:.1f} s | {theirs / ours:.1f}× | {same} |"
 

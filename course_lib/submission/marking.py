@@ -36,7 +36,7 @@ class Marking:
     marks: dict[str, Mark] = field(default_factory=dict)  # By test cell.
     notes: list[Note] = field(default_factory=list)
     replies: dict[int, Reply] = field(default_factory=dict)  # By the student's cell.
-    student: str = ""  # The id behind the personal exercises, in comparable form.
+    student: str = ""  # The id given to `start`, in comparable form.
 
 
 def examine_inside(test: Part, session: Session) -> Reply:
@@ -238,4 +238,4 @@ class _Marker:
             self._review(N_("No student id was given to `start`, so the numbers are nobody's."))
         elif self.ids and len(self.typed - {""}) > 1:
             self._review(N_("More than one student id was given to `start`."))
-        self.marking.student = next(filter(None, self.ids), "")
+        self.marking.student = next(filter(None, [*self.ids, *sorted(self.typed)]), "")

@@ -1,6 +1,7 @@
 """The cells of a notebook file, taken without trusting the rest of its structure."""
 
 import json
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -89,7 +90,7 @@ def _cell(data: object) -> Cell:
     outputs = [entry(output, "output_type", str) for output in entry(data, "outputs", list)]
     return Cell(
         type=entry(data, "cell_type", str),
-        source=source.replace("\r\n", "\n"),
+        source=unicodedata.normalize("NFC", source).replace("\r\n", "\n"),
         ids=tuple(filter(None, ids)),
         nbgrader=nbgrader,
         ran_well=bool(outputs) and "error" not in outputs,

@@ -15,7 +15,12 @@ import pytest
 
 from course_lib.errors import CourseError
 from course_lib.instructor.grading import isolation
+from course_lib.instructor.grading.masters import load_masters
 from course_lib.submission.kernel import MAX_REPLY, Session, launch_plain
+from course_lib.submission.lesson import split_test
+from course_lib.submission.marking import mark
+from course_lib.submission.matching import Match
+from course_lib.submission.reading import parse_notebook
 
 
 @contextmanager
@@ -190,3 +195,24 @@ def test_without_landlock_grading_stops_and_says_how_to_go_on(monkeypatch):
     monkeypatch.setattr("landlock.landlock_abi_version", missing)
     with pytest.raises(CourseError, match="--no-isolation"), isolation.isolated_kernels([]):
         pass
+
+
+def test_no_key_seed_or_solution_is_sent_to_a_kernel(launch, one_lesson, blank, solved):
+    class Overheard(Session):
+        sent = ""
+
+        def send(self, message, seconds):
+            self.sent += repr(message)
+            return super().send(message, seconds)
+
+    lesson = load_masters(one_lesson)["05_silhouette"].lesson
+    checks = [step for test in lesson.of_kind("test") for step in split_test(test.master).steps]
+    (seed,) = (check.secrets["seed"] for check in checks if "seed" in check.secrets)
+    notebook = blank()
+    notebook.set("silhouette_function_answer", solved()["silhouette_function_answer"]["source"])
+    notebook.set("silhouette_reading_answer", "reading = list('aaa')")
+    with closing(Overheard(launch, {})) as session:
+        marks = mark(Match(parse_notebook(notebook.data), lesson), session).marks
+    assert marks["silhouette_function"].passed and marks["silhouette_reading"].attempted
+    for secret in (seed, "key", '"P": "c"', "'P': 'c'", "0.6148"):
+        assert secret not in session.sent

@@ -138,6 +138,20 @@ def test_a_shared_id_is_noticed_and_forgotten_without_regrading_the_other(folder
     assert [row.status for row in run(folder).grades] == ["ok", "ok"]
 
 
+def test_without_personal_exercises_an_id_may_be_missing_but_not_shared(
+    tmp_path, small_kit, solved, run
+):
+    kit = small_kit()
+
+    def impersonal(cells, _by_id):
+        cells[:] = [cell for cell in cells if "_own" not in cell["id"]]
+
+    edit_masters(kit, impersonal)
+    for name, id in {"ana": "7", "bob": "7", "eva": "", "ivo": ""}.items():
+        solved(id).hand_in(tmp_path / "class" / name)
+    assert [row.status for row in run(tmp_path, kit=kit).grades] == ["review", "review", "ok", "ok"]
+
+
 def test_a_review_ends_when_its_flag_is_taken_down(folder, gradebook, solved, run):
     solved("").hand_in(folder / "class" / "bob")
     assert run(folder).rows["bob"].status == "review"
