@@ -1,12 +1,13 @@
 import os
 import shutil
 
+import matplotlib
 import pytest
 from hypothesis import settings
 
 from course_lib.i18n import language
 
-os.environ.setdefault("MPLBACKEND", "Agg")
+matplotlib.use("Agg")
 settings.register_profile("kit", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("kit")
 

@@ -46,7 +46,8 @@ class Numbers(Exercise):
             if mistake:
                 return Verdict("wrong", _(mistake.message), mistake.id)
             raise shape_slip(given, expected, typed=True)
-        values = given if mistake or _is_slip(given, expected, right) else None
+        real_work = np.isfinite(given).all() and (mistake or _is_slip(given, expected, right))
+        values = given if real_work else None
         if self.tolerance and (slip := scale_slip(given, expected, self.tolerance)):
             return Verdict("wrong", slip.verdict.message, slip.verdict.mistake, values=values)
         where = self._first_wrong(given, right)
@@ -88,7 +89,8 @@ class Numbers(Exercise):
             wrong = self._run(mistake.method, **attempt.data)
             fit = agree(given, wrong, self.tolerance)
             if fit.all() or (in_part and fit.shape == right.shape and (fit | right).all()):
-                fitting.append((np.abs(given.reshape(wrong.shape) - wrong).max(), mistake))
+                gap = np.nan_to_num(given.reshape(wrong.shape)) - np.nan_to_num(wrong)
+                fitting.append((np.abs(gap).max(), mistake))
         return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
     def _first_wrong(self, given: np.ndarray, right: np.ndarray) -> str:

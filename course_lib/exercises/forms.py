@@ -83,7 +83,7 @@ def _size(array: np.ndarray) -> str:
 def agree(given: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
     """Which entries are within the tolerance: none, if the shapes differ."""
     if not same_shape(given, expected):
-        return np.zeros(expected.shape or 1, dtype=bool)
+        return np.zeros(expected.shape if expected.size else 1, dtype=bool)
     return np.isclose(given.reshape(expected.shape), expected, rtol=1e-9, atol=tolerance + 1e-9)
 
 

@@ -69,6 +69,10 @@ def panels(
         return [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
 
 
+def _show_nothing() -> None:
+    pass
+
+
 @contextmanager
 def drawing(
     ax: "Axes | None", title: str, size: tuple[float, float] | None = None
@@ -78,6 +82,8 @@ def drawing(
         [ax] = panels(1, size=size)
     elif not hasattr(ax, "set_title"):
         raise TypeError(_("ax must be one Axes. Pick one from the list, such as ax=axes[0]."))
+    # As a cell's last value, the Axes would print its description above the figure.
+    vars(ax)["_ipython_display_"] = _show_nothing
     with _kit_style():
         ax.set_facecolor("white")
         ax.grid(False)

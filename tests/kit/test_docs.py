@@ -34,8 +34,7 @@ def run(words, kit):
     if words[0] == "grade" and sys.platform != "linux":
         words = [*words, "--no-isolation"]
     command = [sys.executable, "-m", "course_lib.cli", *words]
-    environment = {k: v for k, v in os.environ.items() if k != "MPLBACKEND"}
-    environment["PYTHONPATH"] = str(kit)
+    environment = os.environ | {"PYTHONPATH": str(kit)}
     done = subprocess.run(command, cwd=kit, env=environment, capture_output=True, check=False)
     assert done.returncode == 0, (words, done.stdout.decode(), done.stderr.decode())
 

@@ -16,7 +16,7 @@ import pytest
 from course_lib.instructor.building import lesson_names, wheel_name
 from course_lib.lab import copy_lessons
 
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("MPLBACKEND", "PYTHONPATH")}
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
 
 
 def run(*words, cwd):

@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "exercises": MEASURES | {"tables"},
     "submission": BASE | {"exercises"},
     "lab": BASE | {"lab_connection"},
-    "instructor": MEASURES | {"exercises", "submission"},
+    "instructor": MEASURES | {"tables", "exercises", "submission"},
     "cli": BASE | {"lab", "submission", "instructor"},
 }
 
@@ -41,7 +41,7 @@ def test_imports_point_one_way(kit):
         parts = path.relative_to(kit).with_suffix("").parts
         for name in imported(path, ".".join(parts[:-1])):
             top, target, *_rest = [*name.split("."), ""]
-            if top == "course_lib" and target not in {parts[1], *MAY_IMPORT.get(parts[1], ())}:
+            if top == "course_lib" and target not in {"", parts[1], *MAY_IMPORT.get(parts[1], ())}:
                 wrong.append(f"{'/'.join(parts)} imports {name}")
     assert wrong == []
 

@@ -1,10 +1,9 @@
-"""Helpers for proving the exercises. Each lesson's independent values are in proofs/."""
+"""Helpers for proving the exercises. Each lesson's independent values are in solutions/proofs/."""
 
 import ast
 import copy
 import runpy
 from collections import defaultdict
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -76,10 +75,10 @@ def mutants():
 
 
 @pytest.fixture(scope="session")
-def proofs():
+def proofs(kit):
     """The dictionaries of every file in proofs/, merged by name."""
     merged = defaultdict(dict)
-    for path in Path(__file__).parent.glob("proofs/*.py"):
+    for path in kit.glob("solutions/proofs/*.py"):
         names = runpy.run_path(str(path))
         for name in ("RIGHT", "BY_HAND", "PINNED", "BROKEN", "EQUIVALENT"):
             merged[name].update(names.get(name, {}))

@@ -86,6 +86,10 @@ WRONG_WAYS: dict[str, tuple[str, Callable[..., Steps]]] = {
         ),
         _with_similarity(lambda D: 1 / D),
     ),
+    "infinite": (
+        N_("Your diagonal is infinite: 1/d divides by 0 there. The denominator is d + 1."),
+        _with_similarity(lambda D: 1 / D, diagonal=np.inf),
+    ),
     "parentheses": (
         N_("You computed 1/d + 1. The whole of d + 1 is the denominator: it needs parentheses."),
         _with_similarity(lambda D: 1 / D + 1),
@@ -155,7 +159,7 @@ WRONG_WAYS: dict[str, tuple[str, Callable[..., Steps]]] = {
 IN_SIMILARITY = ("inverse", "parentheses", "distances", "squared", "manhattan")
 IN_IDEAL = ("ideal_diagonal", "ideal_reversed", "ideal_sorted")
 IN_OWN = {
-    "similarity": (*IN_SIMILARITY, "similarity_diagonal"),
+    "similarity": (*IN_SIMILARITY, "similarity_diagonal", "infinite"),
     "ideal": IN_IDEAL,
     "sums": ("distinct_pairs", "triangle", "distances"),
     "r": ("distinct_pairs", "no_root", "distances"),
