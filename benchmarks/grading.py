@@ -9,7 +9,7 @@ Each figure is the wall time of whole commands, start-up included, run once:
   command starts once.
 
 The class has at least 40 distinct notebooks, spread over all graded lessons and both languages.
-Every score of every exercise must be the same in both gradebooks. Plain nbgrader takes about three
+Every score of every exercise must be the same in both gradebooks. Plain nbgrader takes about four
 minutes.
 
 With --scale, ours alone grades 30, 100 and 300 students on all lessons, and the scores are compared

@@ -136,12 +136,14 @@ class Kernel:
             self.scratch.cleanup()
 
     def _watch(self) -> None:
-        while not self.closing.wait(0.05):
-            late = time.monotonic() > self.deadline
-            if cause := Note(TOO_SLOW) if late else self.process.excess():
-                self.cause = cause
-                break
-        self.process.kill()
+        try:
+            while not self.closing.wait(0.05):
+                late = time.monotonic() > self.deadline
+                if cause := Note(TOO_SLOW) if late else self.process.excess():
+                    self.cause = cause
+                    break
+        finally:
+            self.process.kill()
 
 
 @dataclass(frozen=True)

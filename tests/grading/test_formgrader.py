@@ -70,6 +70,9 @@ def test_marking(browser, served, tmp_path):
             page.fill(selector, value)
             page.locator(selector).blur()
 
+    with page.expect_response("**/flag"):
+        page.get_by_role("button", name="unflag").click()
+
     root = page.url.split("/formgrader")[0]
     page.goto(f"{root}/formgrader/manage_submissions/{LESSON}")
     for button in ("autograde", "generate-feedback"):
@@ -83,5 +86,5 @@ def test_marking(browser, served, tmp_path):
     assert server.wait(60) == 0
     with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    assert (row[WRITTEN], row["pending"]) == ("1.5", "0")
+    assert (row[WRITTEN], row["pending"], row["status"]) == ("1.5", "0", "ok")
     assert any("Well put." in path.read_text() for path in tmp_path.glob("out/feedback/ana/*"))

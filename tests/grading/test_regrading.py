@@ -183,6 +183,18 @@ def test_an_unforeseen_error_fails_one_notebook_and_is_tried_again(
     assert run(folder).rows["bob"].score == rows["ana"].score
 
 
+def test_work_that_failed_can_be_marked_wholly_by_hand(folder, gradebook, run):
+    (folder / "class" / "bob" / f"{LESSON}.ipynb").write_text('{"cells": [')
+    run(folder)
+    notebook = gradebook.find_submission_notebook(LESSON, LESSON, "bob")
+    for grade in notebook.grades:
+        grade.manual_score = 0.5
+    notebook.flagged = False
+    gradebook.db.commit()
+    row = run(folder).rows["bob"]
+    assert (row.status, row.score) == ("ok", len(notebook.grades) / 2)
+
+
 def test_half_a_run_is_not_taken_for_a_whole_one(folder, run):
     def interrupt(done, total):
         if done:

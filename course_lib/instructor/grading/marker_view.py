@@ -19,6 +19,8 @@ from ...submission.reading import entry
 MAX_PROSE = 10_000_000  # Colab writes pasted pictures into the text.
 MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!attachment:|data:image/(png|jpeg);base64,))")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+# Formgrader's own way to flag is a keyboard shortcut, which does not work offline.
+FLAG_BUTTON = '<button class="btn btn-default" onclick="formgrader.flag()">Flag / unflag</button>'
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 Json = dict[str, Any]
@@ -40,6 +42,7 @@ class DisarmProse(NbGraderPreprocessor):
 
 def marker_view(lesson: Lesson, match: Match | None, marking: Marking) -> NotebookNode:
     links = [f"[Go to {part.id}](#{part.id})" for part in lesson.of_kind("written")]
+    links.append(FLAG_BUTTON)
     notes = [f"- {'**Review:** ' * note.review}{note}" for note in marking.notes]
     cells = [
         _cell("markdown", "\n".join(notes)),
