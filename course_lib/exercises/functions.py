@@ -101,8 +101,10 @@ class Function(Exercise):
     def _detail(self, case: Case, result: dict[str, Any], expected: np.ndarray) -> str:
         lines = [_("# The smallest of my inputs on which it fails:")]
         for name, value in zip(self.arguments, case, strict=True):
-            text = f"np.array({plain(value)})" if np.ndim(value) else plain(value)
-            lines.append(f"{name} = {text}")
+            start, text = f"{name} = np.array(", str(plain(value))
+            if len(text) > 60:  # A row on each line.
+                text = text.replace("], ", "],\n " + " " * len(start))
+            lines.append(f"{start}{text})" if np.ndim(value) else f"{name} = {text}")
         lines.append(_("# Expected: {value}", value=_short(expected)))
         if (given := _array(result)) is not None:
             lines.append(_("# Yours:    {value}", value=_short(given)))

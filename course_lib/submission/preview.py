@@ -101,7 +101,7 @@ def _report(match: Match, marking: Marking) -> Preview:
     states = {part: state(part) for part in match.lesson.graded}
     rows = [[part.title, f"{'✓' if ok else '✗'} {why}"] for part, (ok, why) in states.items()]
     ready = all(ok for ok, _why in states.values()) and not any(n.review for n in marking.notes)
-    heading = _("Ready to hand in.") if ready else _("Not ready to hand in.")
+    heading = _("Ready to hand in.") if ready else _("Look at these before you hand in.")
     text = _("This is a fresh run of the saved notebook. Hidden tests run only at grading.")
     card = Card(
         heading,

@@ -30,7 +30,7 @@ def calinski(n, sse):
 
 
 UNEQUAL = datasets.shape("unequal")[0]
-STRICT = DBSCAN(0.1, min_samples=5).fit_predict(UNEQUAL)
+STRICT = DBSCAN(0.08, min_samples=5).fit_predict(UNEQUAL)
 SQUARE = datasets.uniform(120, seed=7)[0]
 QUARTERS = (SQUARE > 0.5) @ [1, 2]
 TO_BORDER = np.abs(SQUARE - 0.5).min(axis=1)
@@ -40,8 +40,8 @@ RIGHT = {
     "compare_rand": [0.6],
     "compare_rand_function": [with_matrices, with_a_table],
     "compare_coverage": [
-        [silhouette_score(UNEQUAL[STRICT >= 0], STRICT[STRICT >= 0]), 188 / 300],
-        [0.84, 0.63],
+        [silhouette_score(UNEQUAL[STRICT >= 0], STRICT[STRICT >= 0]), 142 / 300],
+        [0.94, 0.47],
     ],
     "compare_challenge": [
         np.where(TO_BORDER > 0.2, QUARTERS, -1),

@@ -135,7 +135,7 @@ def _rand_cases(dice: Dice) -> list[Case]:
 @cache
 def _strict() -> tuple[np.ndarray, np.ndarray]:
     X = datasets.shape("unequal")[0]
-    return X, cluster(X, "dbscan", eps=0.1)
+    return X, cluster(X, "dbscan", eps=0.08)
 
 
 def _score_and_coverage(noise: str = "exclude", counted: Any = np.not_equal) -> list[float]:
