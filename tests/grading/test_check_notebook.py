@@ -37,7 +37,7 @@ def test_the_command_names_what_is_amiss_in_the_notebooks_language(tmp_path, sol
     notebook.hand_in(tmp_path)
     result = CliRunner().invoke(app, ["check", str(tmp_path / notebook.name)])
     assert result.exit_code == 1 and result.output.count("✗") == 2
-    for text in ("Todavía no", "Falta el RUT", "Está vacía", "NameError", "Se repusieron"):
+    for text in ("Revisa esto", "Falta el RUT", "Está vacía", "NameError", "Se repusieron"):
         assert text in result.output
 
 

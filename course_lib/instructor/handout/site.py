@@ -44,5 +44,8 @@ def write_site(kit: Path, out: Path, languages: Sequence[str]) -> None:
     write_text(out / "index.html", page.render(shared, lang=languages[0]))
     for notebook in notebooks:
         course = notebook.metadata.course
+        # The cells between the title and the student's id only matter where code runs.
+        ids = [cell.id for cell in notebook.cells]
+        del notebook.cells[1 : ids.index("student_id") + 1]
         html = page.render(shared, cells=notebook.cells, **course)
         write_text(out / course.lang / f"{course.lesson}.html", html)
