@@ -3,6 +3,9 @@
 python start.py [es|en]
 """
 
+from __future__ import annotations
+
+import hashlib
 import os
 import subprocess
 import sys
@@ -25,12 +28,13 @@ def main(arguments: list[str]) -> None:
     home = HERE / ".venv"
     python = str(home / ("Scripts" if os.name == "nt" else "bin") / "python")
     installed = home / "installed"
-    if not installed.exists() or installed.stat().st_mtime < wheel.stat().st_mtime:
+    version = hashlib.sha256(wheel.read_bytes()).digest()
+    if not installed.exists() or installed.read_bytes() != version:
         print("Instalando, solo esta vez... / Installing, this time only...")
-        venv.create(home, with_pip=True, clear=True)
+        venv.create(home, with_pip=True, clear=True, symlinks=os.name != "nt")
         if subprocess.call([python, "-m", "pip", "install", str(wheel)]):
             sys.exit("Falló la instalación. ¿Tienes internet? / Installing failed. Are you online?")
-        installed.touch()
+        installed.write_bytes(version)
     lab = [python, "-m", "course_lib.cli", "lab", str(HERE / lang), "--lang", lang, *arguments]
     with subprocess.Popen(lab) as server:
         while server.poll() is None:
