@@ -22,7 +22,7 @@ from tests.widgets.lab import QUIET, Lab, serve, write_notebook
 
 # A view; a gesture; and what it acts on: a point of the data, a pixel, or a control's position.
 CASES = [
-    ("shapes()", "click", "choose a panel", [(100, 100), (300, 100)]),
+    ("shapes()", "press", "choose a panel", [(100, 100), (300, 100)]),
     ("shapes()", "menu", "change the data", "data"),
     ("hopkins(n=300)", "drag", "drag a random point", "w.random[0]"),
     ("hopkins(n=300)", "drag", "drag a point", "w.X[0]"),
@@ -69,7 +69,7 @@ def usage():
 
 STOPWATCH = """() => {
     window.watch = {input: 0, painted: 0, frames: 0, wake() {}};
-    for (const type of ["pointermove", "pointerup", "keydown", "change"])
+    for (const type of ["pointermove", "pointerdown", "keydown", "change"])
         addEventListener(type, (event) => (watch.input = event.timeStamp), true);
     const image = (node) => (node.matches?.("img") ? node : node.querySelector?.("img"));
     const isPicture = (node) => node.matches?.(".cc-stage svg > *") || image(node);
@@ -151,7 +151,7 @@ def measure(lab, view, kind, target, peer_times):
         ours = p95(lab, lambda side: menu.select_option(index=2 + side), 40)
     else:
         places = [shown.screen(pixel) for pixel in target]
-        act = mouse.click if kind == "click" else mouse.move
+        act = mouse.click if kind == "press" else mouse.move
         ours = p95(lab, lambda side: act(*places[side]), 40)
     mouse.up()
     show(lab, f"through_interact(widgets.{view}, {kind!r}, {target!r})")

@@ -66,9 +66,9 @@ function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** A square matrix of grey levels, as a canvas that lies under the drawing. */
-function image({ box: [left, top, right, bottom], n, greys }, { width, height }) {
-  const canvas = Object.assign(html("canvas"), { width: n, height: n });
+/** A square matrix of grey levels, on a canvas that lies under the drawing. */
+function drawImage(canvas, { box: [left, top, right, bottom], n, greys }, { width, height }) {
+  if (canvas.width !== n || canvas.height !== n) canvas.width = canvas.height = n;
   const pixels = new ImageData(n, n);
   const rgba = pixels.data.fill(255);
   for (let i = 0; i < n * n; i++) {
@@ -77,7 +77,6 @@ function image({ box: [left, top, right, bottom], n, greys }, { width, height })
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(pixels, 0, 0);
   canvas.style.cssText = `left: ${(100 * left) / width}%; top: ${(100 * top) / height}%;
     width: ${(100 * (right - left)) / width}%; height: ${(100 * (bottom - top)) / height}%`;
-  return canvas;
 }
 
 /** Returns send(gesture). One gesture is in flight at most; of waiting moves, the last wins. */
@@ -177,7 +176,10 @@ function render({ model, el }) {
   function draw() {
     const now = scene();
     drawMarks(picture, now.marks);
-    images.replaceChildren(...now.images.map((matrix) => image(matrix, now)));
+    if (images.children.length !== now.images.length) {
+      images.replaceChildren(...now.images.map(() => html("canvas")));
+    }
+    now.images.forEach((image, i) => drawImage(images.children[i], image, now));
     write(headline, now.headline);
     write(notes, now.notes.join(" "));
     write(literal, now.literal);

@@ -48,6 +48,8 @@ class Scene:
     def points(self, rows: ArrayLike, marker: str = "o", size: float = 10, **style: Any) -> None:
         """A marker at each (x, y)."""
         corners = (outline(marker) * size).round(2).tolist()
+        if marker == "o" and size < 8:  # An octagon looks the same, and is quicker to paint.
+            corners = corners[::3]
         self._add("points", np.reshape(rows, (-1, 2)), **style, corners=corners)
 
     def lines(self, rows: ArrayLike, stroke: str = "ink", **style: Any) -> None:

@@ -31,7 +31,7 @@ class ShapesView(Exploration):
     def load(self) -> None:
         self.choice: int | None = None
 
-    def click(self, pixel: np.ndarray) -> None:
+    def press(self, pixel: np.ndarray) -> None:
         for i, box in enumerate(PANELS):
             if Frame(box).contains(pixel):
                 self.choice = i
