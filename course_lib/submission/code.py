@@ -5,6 +5,7 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -119,5 +120,30 @@ def needed_part(source: str, needed: set[str], modules: frozenset[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
+def touched(source: str) -> frozenset[str]:
+    """The names that some code may give a value to, or change in place."""
+    used = names(source)
+    return used.binds.union(used.imports, *(changed for _text, changed in _pieces(source)))
+
+
+def sources_of(wanted: frozenset[str], cells: list[str]) -> set[str]:
+    """The cells that can have a part in the values of the `wanted` names."""
+    found: set[str] = set()
+    while new := {c for c in cells if "import *" in c or touched(c) & wanted} - found:
+        found |= new
+        wanted = wanted.union(*(names(cell).reads for cell in new))
+    return found
+
+
+def only_adds(source: str, original: str) -> bool:
+    """Whether `source` has every statement of `original`, and leaves their names alone."""
+    theirs, ours = ({text for text, _changed in _pieces(code)} for code in (source, original))
+    return ours <= theirs and not any(touched(text) & touched(original) for text in theirs - ours)
+
+
+@lru_cache(maxsize=1024)
 def _pieces(source: str) -> list[tuple[str, set[str]]]:
-    return [(ast.unparse(s), altered(s)) for s in statements(source)] or [(source, set())]
+    with suppress(*_NOT_PYTHON):
+        if parsed := statements(source):
+            return [(ast.unparse(statement), altered(statement)) for statement in parsed]
+    return [(source, set())]

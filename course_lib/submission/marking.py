@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..exercises import EXERCISES, Sheet, Verdict, normalize_id
 from ..i18n import N_, _
-from .code import can_fail, names
+from .circumstances import by_circumstance, call_errors
+from .code import can_fail, names, sources_of
 from .kernel import START_SECONDS, Reply, Session
 from .lesson import Check, Part, split_test
 from .matching import Match
 from .notes import Note
 from .repair import MISSING, Step, plan, repairs
 
-# Errors that the student may never have seen, because they come from where the code now runs.
-CIRCUMSTANCES = ("ImportError", "OSError", "EOFError", "MemoryError", "UsageError", "SystemExit")
-_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
+UNFINISHED = N_("The test of {id} did not finish: {cause}.")
+RUNNING = ("own", "setup", "display")
 _ENGINE = re.compile(r"course_lib\W+(import\s+)?(exercises|submission|instructor)\b")
 
 # Runs the ordinary part of a test cell, given the student's session.
@@ -53,15 +53,12 @@ class _Marker:
         self.match, self.session, self.examine = match, session, examine
         self.steps = plan(match)
         self.marking = Marking(notes=repairs(match))
-        self.sheets: dict[tuple[str, str], Sheet] = {}
-        self.ids: list[str] = []  # The id in force at each personal exercise.
+        self.sheets: dict[tuple[str, str], Sheet] = {}  # By id and term.
+        self.personal: list[tuple[str, str]] = []  # Those in force at each personal exercise.
         self.typed: set[str] = set()  # Every id that was ever in force.
-        self.troubles: list[Note] = []
-        sources = [
-            *(step.source for step in self.steps),
-            *(p.master for p in match.lesson.of_kind("display")),
-        ]
-        self.bound = {name for s in sources for name in names(s).binds | names(s).imports}
+        self.done = 0  # How many steps have run.
+        self.troubles: list[tuple[Step, Note]] = []
+        self.right_above: set[Part] = set()  # Tests that passed until the placeholder ran.
 
     def run(self) -> Marking:
         lesson = self.match.lesson
@@ -74,6 +71,7 @@ class _Marker:
                 self._second_look(step.part)
             else:
                 self._run(step)
+            self.done += 1
         self._note_unseen_work()
         self._note_identity()
         if any(_ENGINE.search(step.source) for step in self.steps if step.action == "own"):
@@ -88,23 +86,29 @@ class _Marker:
         own = step.action == "own"
         reply = self.session.run(step.source, None if own else max(self.session.seconds, 60))
         if own and step.cell is not None:
-            self.marking.replies[step.cell] = reply
+            self.marking.replies.setdefault(step.cell, reply)
         self.typed.add(normalize_id(reply.text("student")))
-        undefined = _UNDEFINED.match(reply.text("error"))
-        # Another cell defines the name: the student may have run them in another order.
-        out_of_order = undefined and undefined[1] in self.bound
-        broken_setup = step.action == "setup" and reply.problem
-        if reply.stopped or reply.raised(*CIRCUMSTANCES) or out_of_order or broken_setup:
+        if reply.problem and (step.action == "setup" or by_circumstance(reply, self._later())):
             name = step.part.id if step.part and step.part.kind in ("answer", "setup") else None
             where = name or (step.cell or 0) + 1
-            self._trouble(
-                N_("Cell {cell} did not finish: {cause}."), cell=where, cause=reply.problem
-            )
+            note = Note(N_("Cell {cell} did not finish: {cause}."), cell=where, cause=reply.problem)
+            self.troubles.append((step, note))
+            self.marking.notes.append(note)
 
-    def _trouble(self, message: str, **values: object) -> None:
-        """Note something that calls for review only if an answer then loses its points."""
-        self.troubles.append(Note(message, review=False, **values))
-        self.marking.notes.append(self.troubles[-1])
+    def _later(self) -> list[str]:
+        """The cells that the student may have run before this step, though we have not."""
+        sources = [step.source for step in self.steps[self.done :]]
+        return sources + [part.master for part in self.match.lesson.of_kind("display")]
+
+    def _blame_troubles(self, test: Part) -> None:
+        """A cell that did not finish calls for review if a lost answer depends on it."""
+        cells = [step.source for step in self.steps[: self.done] if step.action in RUNNING]
+        relied_on, holders = sources_of(names(test.master).reads, cells), self._holders(test)
+        for step, note in self.troubles:
+            note.review |= step.source in relied_on or step.cell in holders
+
+    def _holders(self, test: Part) -> list[int]:
+        return [i for part in self.match.lesson.answers[test] for i in self.match.holders[part]]
 
     def _test(self, test: Part) -> None:
         match = self.match
@@ -112,12 +116,11 @@ class _Marker:
         self.marking.marks[test.id] = result
         if result.passed:
             return
-        if self._answered(test):
-            for note in self.troubles:
-                note.review = True
+        if self.troubles:
+            self._blame_troubles(test)
         cells = match.positions(test)
         setups = [p for p in match.lesson.of_kind("setup") if p.runs and p.order < test.order]
-        edited = [p.id for p in (test, *setups) if any(map(match.is_own, match.positions(p)))]
+        edited = [p.id for p in (test, *setups) if match.is_altered(p)]
         if edited and (result.attempted or test.id in edited):
             message = N_("{id} fails, and the student's copy of {cell} is not the lesson's.")
             self._review(message, id=test.id, cell=edited[0])
@@ -130,18 +133,23 @@ class _Marker:
             self._review(message, id=test.id)
 
     def _second_look(self, test: Part) -> None:
-        first = self.marking.marks[test.id]
-        if first.passed:
+        first = self.marking.marks.get(test.id)
+        if first and first.passed:
             return
+        # Unless this look counts, later steps carry on from the value at the check.
+        sheets = {key: replace(s, verdicts=dict(s.verdicts)) for key, s in self.sheets.items()}
+        personal = list(self.personal)
         second = self._judge(test, blank_counts=True)[0]
-        if not first.attempted and second.attempted:
+        if first and not first.attempted and second.score:
             self.marking.marks[test.id] = second
-            self._review(
-                N_("The answer to {id} was taken from a cell below its check."), id=test.id
-            )
-        elif second.passed:
+            message = N_("The answer to {id} was taken from a cell below its check.")
+            return self._review(message, id=test.id)
+        self.sheets, self.personal = sheets, personal
+        if second.passed and first:
             message = N_("{id} fails at its check, but a cell further down gets it right.")
             self._review(message, id=test.id)
+        elif second.passed:
+            self.right_above.add(test)
 
     def _answered(self, test: Part) -> bool:
         answers = self.match.lesson.answers[test]
@@ -155,9 +163,8 @@ class _Marker:
             if isinstance(step, str):
                 verdict = self._broken(test, self.session.run(step))
             else:
-                verdict = self._broken(test, reply := self._observe(step)) or self._verdict(
-                    step, reply
-                )
+                reply = self._observe(test, step)
+                verdict = self._broken(test, reply) or self._verdict(step, reply)
             if verdict and not verdict.passed:
                 hidden = isinstance(step, Check) and bool(step.secrets)
                 return self._failure(test, verdict), hidden
@@ -169,23 +176,26 @@ class _Marker:
             return self._ordinary(test, parts.ordinary), test.master != test.blank.source
         return Mark(points, True, why), True
 
-    def _observe(self, check: Check) -> Reply:
+    def _observe(self, test: Part, check: Check) -> Reply:
         request = EXERCISES[check.exercise].request(check.secrets.get("seed"))
-        return self.session.ask("observe", expression=check.expression, request=request)
+        reply = self.session.ask("observe", expression=check.expression, request=request)
+        for kind, error in call_errors(reply).items():
+            if by_circumstance(error, self._later()):
+                self._review(UNFINISHED, id=test.id, cause=kind[:40])
+        return reply
 
     def _verdict(self, check: Check, reply: Reply) -> Verdict:
         student, term = reply.text("student"), reply.text("term")
+        key = normalize_id(student), term
         if EXERCISES[check.exercise].personal:
-            self.ids.append(normalize_id(student))
-        sheet = self.sheets.setdefault((normalize_id(student), term), Sheet(student, term))
+            self.personal.append(key)
+        sheet = self.sheets.setdefault(key, Sheet(student, term))
         return sheet.judge(check.exercise, reply.data.get("observation"), **check.secrets)
 
     def _broken(self, test: Part, reply: Reply) -> Verdict | None:
         """The verdict if the kernel could not report the answer at all."""
         if reply.stopped:
-            self._review(
-                N_("The test of {id} did not finish: {cause}."), id=test.id, cause=reply.stopped
-            )
+            self._review(UNFINISHED, id=test.id, cause=reply.stopped)
             return Verdict("wrong", _("The test did not finish: {cause}.", cause=reply.stopped))
         if reply.problem:
             # Only the kind of error is quoted: its text could repeat a hidden input.
@@ -196,10 +206,11 @@ class _Marker:
         return None
 
     def _failure(self, test: Part, verdict: Verdict) -> Mark:
-        holders = [i for part in self.match.lesson.answers[test] for i in self.match.holders[part]]
-        replies = [self.marking.replies[i] for i in holders if i in self.marking.replies]
-        problem = next((reply.problem for reply in replies if reply.problem), "")
-        if problem and self._answered(test) and not verdict.mistake:
+        replies = filter(None, map(self.marking.replies.get, self._holders(test)))
+        failed = next((reply for reply in replies if reply.problem), Reply({}))
+        # A named mistake says more than a later error, unless none of the cell ran.
+        outranks = not verdict.mistake or failed.raised("SyntaxError")
+        if (problem := failed.problem) and self._answered(test) and outranks:
             return Mark(0.0, False, _("Your answer's cell did not finish: {cause}.", cause=problem))
         if verdict.status == "unattempted":
             return Mark(0.0, False, "", attempted=False)
@@ -223,19 +234,20 @@ class _Marker:
     def _note_unseen_work(self) -> None:
         """An exercise counts as not attempted, though the student wrote something for it."""
         for test, answers in self.match.lesson.answers.items():
-            worked = any(self.match.answer(a) or self.match.gives_value(a) for a in answers)
+            worked = any(map(self.match.answer, answers)) or test in self.right_above
             if worked and not self.marking.marks[test.id].attempted:
                 self._review(
                     N_("There is work on {id}, but no answer reaches its check."), id=test.id
                 )
 
     def _note_identity(self) -> None:
-        term = self.match.lesson.term
-        if others := {used for _student, used in self.sheets} - {term}:
+        term, ids = self.match.lesson.term, [student for student, _term in self.personal]
+        # A `start` retyped without the term gave the student numbers that are theirs all the same.
+        if others := {used for _student, used in self.personal} - {term, ""}:
             message = N_("The notebook is for the term {used!r}, not {term!r}.")
             self._review(message, used=min(others)[:40], term=term)
-        if "" in self.ids:
+        if "" in ids:
             self._review(N_("No student id was given to `start`, so the numbers are nobody's."))
-        elif self.ids and len(self.typed - {""}) > 1:
+        elif ids and len(self.typed - {""}) > 1:
             self._review(N_("More than one student id was given to `start`."))
-        self.marking.student = next(filter(None, [*self.ids, *sorted(self.typed)]), "")
+        self.marking.student = next(filter(None, [*ids, *sorted(self.typed)]), "")

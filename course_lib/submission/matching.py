@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from .code import essence, names
+from .code import essence, names, only_adds
 from .lesson import Lesson, Part
 from .reading import Cell, Notebook
 
+SAME_PROSE = 0.7  # The share of its words that a reworded cell keeps.
+MIN_NEW_WORDS = 3  # Fewer, in the lesson's prose, are a corrected typo and not an answer.
 _CHECK = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
 
 
@@ -69,6 +71,7 @@ class Match:
         ]
         self.has_ids = any(self.roles)
         self._match_by_content()
+        self._match_reworded()
         self.holders = {part: self._holders(part) for part in lesson.of_kind("answer")}
 
     def positions(self, part: Part) -> list[int]:
@@ -88,15 +91,16 @@ class Match:
         gap = self._gap(part)
         return not self.positions(part) and not any(i in gap for i in self.holders[part])
 
-    def gives_value(self, part: Part) -> bool:
-        """Whether any cell of the student's, other than their other answers, binds this one."""
-        others = {i for other, cells in self.holders.items() if other is not part for i in cells}
-        code = (i for i, cell in enumerate(self.cells) if cell.type == "code" and i not in others)
-        return any(self._binds(i, part) and self.is_own(i) for i in code)
+    def is_altered(self, part: Part) -> bool:
+        """Whether the student changed what a set-up or test cell does. Adding to it is harmless."""
+        own = (self.cells[i].source for i in self.positions(part) if self.is_own(i))
+        return not all(only_adds(source, part.blank.source) for source in own)
 
-    def copies(self, part: Part) -> list[int]:
-        """The cells holding this answer that give its names a value."""
-        return [i for i in self.holders[part] if self._binds(i, part)]
+    def has_rival_copies(self, part: Part) -> bool:
+        """Whether cells that hold this answer give one of its names a value in different ways."""
+        codes = {essence(self.cells[i].source) for i in self.holders[part]}
+        wanted = self.lesson.answer_names[part]
+        return any(sum(name in names(code).binds for code in codes) > 1 for name in wanted)
 
     @cached_property
     def written(self) -> dict[Part, Written]:
@@ -139,6 +143,21 @@ class Match:
             if role := self.roles[i]:
                 reached = role.order
 
+    def _match_reworded(self) -> None:
+        """Prose from another build of the lesson must not be taken for a written answer."""
+        texts = {
+            i: set(cell.source.split())
+            for i, cell in enumerate(self.cells)
+            if cell.type == "markdown" and not self.roles[i]
+        }
+        for part in self.lesson.of_kind("prose"):
+            if part not in self.roles:
+                ours = set(part.blank.source.split())
+                for i, words in texts.items():
+                    if len(words & ours) > SAME_PROSE * max(len(words), len(ours)):
+                        self.roles[i] = part
+                        break
+
     def _binds(self, i: int, part: Part) -> bool:
         used = names(self.cells[i].source)
         return bool((used.binds | used.imports) & self.lesson.answer_names[part])
@@ -173,7 +192,10 @@ class Match:
         def prose(i: int) -> bool:
             role, cell = self.roles[i], self.cells[i]
             is_text = cell.type != "code" or not essence(cell.source)
-            return self.is_own(i) and is_text and (role is None or role.kind == "prose")
+            if role and role.kind == "prose":
+                added = set(cell.source.split()) - set(role.blank.source.split())
+                return is_text and len(added) >= MIN_NEW_WORDS
+            return self.is_own(i) and is_text and role is None
 
         gap = self._gap(part)
         own = [i for i in self.positions(part) if self.is_own(i)]

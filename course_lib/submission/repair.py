@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..i18n import N_
-from .code import essence, names, needed_part
+from .code import names, needed_part, statements
 from .lesson import FORMAT, Part
 from .matching import Match
 from .notes import Note
@@ -19,7 +19,7 @@ class Step:
     """Something to run.
 
     `own` is the student's code. `setup` and `display` are the lesson's. A `test` is judged, and a
-    `second look` judges it again after a later cell has given the answer a new value.
+    `second look` judges it wherever another cell has given the answer a value.
     """
 
     action: Literal["own", "setup", "display", "test", "second look", "none"]
@@ -52,13 +52,25 @@ def _as_handed_in(match: Match) -> list[Step]:
         # An answer turned into Markdown still counts; other cells so turned were switched off.
         is_code = cell.type == "code" or (part.kind == "answer" and i in match.holders[part])
         is_answer = part.kind in ("answer", "written")
-        if is_code and (part.runs if is_answer else match.is_own(i)):
-            steps.append(Step("own", cell.source, part, i))
+        head, tail = _around_check(cell.source) if part.kind == "test" else (cell.source, "")
+        runs = is_code and (part.runs if is_answer else match.is_own(i))
+        if runs:
+            steps.append(Step("own", head, part, i))
         if part.kind == "setup" or (part.kind == "display" and not match.is_own(i)):
             steps.append(_lesson_step(part, i))
         else:
             steps.append(Step("none", "", part, i))  # A landmark.
+        if runs and tail:
+            steps.append(Step("own", tail, part, i))
     return steps
+
+
+def _around_check(source: str) -> tuple[str, str]:
+    """A test cell down to its last check, and what the student added below that."""
+    lines = source.split("\n")
+    checks = (s for s in statements(source) if lines[s.lineno - 1].startswith("check("))
+    end = max((check.end_lineno or 0 for check in checks), default=len(lines))
+    return "\n".join(lines[:end]), "\n".join(lines[end:])
 
 
 def _restore(steps: list[Step], part: Part) -> None:
@@ -90,25 +102,23 @@ def _place_test(steps: list[Step], test: Part, match: Match) -> None:
     def rebinds(step: Step) -> bool:
         return step.action != "none" and bool(names(step.source).binds & wanted)
 
-    at = None
+    answered, at = any(map(match.answer, answers)), None
     for position, step in enumerate(steps[start:], start):
         if step.part is test and step.action == "none":
             at = position
         if at is not None or (rebinds(step) and (step.cell in others or step.action != "own")):
             break
     if at is None:  # Deleted or moved: it goes after the answer and the cells added below it.
-        answered = any(map(match.answer, answers))
         at = start
         while at < len(steps) and not steps[at].part and not (answered and rebinds(steps[at])):
             at += 1
     steps.insert(at, Step("test", test.master, test))
 
-    later = [
-        position
-        for position, step in enumerate(steps[at:], at)
-        if step.action == "own" and step.cell not in others and rebinds(step)
-    ]
-    for position in reversed(later[:MAX_SECOND_LOOKS]):
+    elsewhere = [p for p, step in enumerate(steps) if step.action == "own" and rebinds(step)]
+    below = [p for p in elsewhere if p > at and steps[p].cell not in others]
+    # The untouched placeholder wipes out an answer that was given above it.
+    above = [p for p in elsewhere if p < at and not answered and steps[p].cell not in holders]
+    for position in reversed(above[-MAX_SECOND_LOOKS:] + below[:MAX_SECOND_LOOKS]):
         steps.insert(position + 1, Step("second look", test.master, test))
 
 
@@ -136,6 +146,11 @@ def repairs(match: Match) -> list[Note]:
         notes.append(Note(N_("The cells had lost their ids and were recognised by content.")))
     if not match.work:
         notes.append(Note(N_("The notebook holds no answers.")))
+    for test in lesson.of_kind("test"):
+        held = {test.gist(match.cells[i].source) for i in match.positions(test)}
+        if test.gist(test.master) in held - {test.gist(test.blank.source)}:
+            notes.append(Note(N_("The notebook holds tests that only the instructor's copy has.")))
+            break
     locked = [part for part in lesson.of_kind("setup", "test") if part.runs]
     lost = [
         p.id for p in locked if not match.positions(p) or any(map(match.is_own, match.positions(p)))
@@ -145,7 +160,7 @@ def repairs(match: Match) -> list[Note]:
         notes.append(Note(message, ids=", ".join(lost)))
 
     for part, holders in match.holders.items():
-        if len({essence(match.cells[i].source) for i in match.copies(part)}) > 1:
+        if match.has_rival_copies(part):
             message = N_("{id} has copies that differ; the last one counts.")
             notes.append(Note(message, review=True, id=part.id))
         if any(match.cells[i].type != "code" and match.is_own(i) for i in holders):

@@ -91,7 +91,8 @@ def _describe(error: BaseException | None) -> Message:
     if error is None:
         return {}
     kinds = [kind.__name__ for kind in type(error).__mro__]
-    return {"error": f"{kinds[0]}: {error}"[:300], "kinds": kinds}
+    text = f"{error.msg} (line {error.lineno})" if isinstance(error, SyntaxError) else error
+    return {"error": f"{kinds[0]}: {text}"[:300], "kinds": kinds}
 
 
 class Server:

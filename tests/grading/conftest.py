@@ -35,6 +35,9 @@ class Copy:
     def prepend(self, id, source):
         self.set(id, f"{source}\n{self[id]['source']}")
 
+    def append(self, id, source):
+        self.set(id, f"{self[id]['source']}\n{source}")
+
     def add(self, after, source, kind="code", **extra):
         cell = {"cell_type": kind, "id": f"added{len(self.cells)}", "metadata": {}, **extra}
         if kind == "code":

@@ -11,6 +11,7 @@ WRITTEN = "silhouette_written"
 RIGHT, WRONG, BLANK = "coefficient = 0.6148", "coefficient = 0.25", "coefficient = ..."
 HANG = "while True:\n    try:\n        while True: pass\n    except BaseException: pass"
 PASSED = [{"output_type": "display_data", "data": {"text/plain": "Correct"}, "metadata": {}}]
+B_0 = "b_0 = np.linalg.norm(own.X[3:] - own.X[0], axis=1).reshape(2, 2).mean(axis=1).min()"
 CASES, UNGRADABLE = {}, {}
 
 
@@ -214,6 +215,85 @@ case(
     answer("import made\ncoefficient = made.V"),
 )
 
+case(
+    "variable_reused_in_test",
+    do("set", LECTURE, f'check("{LECTURE}", coefficient)\ncoefficient = 7'),
+)
+case(
+    "slip_carried_then_name_reused",
+    do("append", "silhouette_own_a_answer", "a_0 += 0.3"),
+    do("add", "silhouette_own_a", "kept, a_0 = a_0, 'other'"),
+    do("set", "silhouette_own_s_answer", "s_0 = (b_0 - kept) / max(kept, b_0)"),
+    loses=["silhouette_own_a"],
+)
+case(
+    "answered_in_an_earlier_answer",
+    do("append", "silhouette_own_a_answer", B_0),
+    do("set", "silhouette_own_b_answer", "b_0 = ..."),
+    do("set", "silhouette_own_s_answer", "s_0 = ..."),
+    loses=["silhouette_own_b", "silhouette_own_s"],
+    status="review",
+    note="work on silhouette_own_b",
+)
+
+# A wrong or missing answer needs no review over something that has no part in it.
+for name, edit in {
+    "unrelated_import_fails": early("import not_installed as sns\nsns.heatmap(np.eye(2))"),
+    "import_added_to_setup": do("prepend", "setup_imports", "import math"),
+    "hint_added_to_test": do("append", LECTURE, f'hint("{LECTURE}")'),
+    "test_reformatted": do("set", LECTURE, f"check( '{LECTURE}', coefficient )"),
+}.items():
+    case(name, answer(WRONG), edit, loses=[LECTURE])
+case("scratch_above", answer(BLANK), early("coefficient = 3"), loses=[LECTURE])
+case("scratch_below", answer(BLANK), do("add", WRITTEN, "coefficient = 3"), loses=[LECTURE])
+case(
+    "typo_upstream",
+    early("total = 5.533)"),
+    answer("coefficient = total / 9"),
+    loses=[LECTURE],
+)
+case(
+    "helper_lacks_a_module",
+    early("import not_installed\nVALUE = 0.6148"),
+    early("def value():\n    return globals().get('VALUE') and VALUE"),
+    answer("coefficient = value()"),
+    loses=[LECTURE],
+    status="review",
+    note="not_installed",
+)
+case(
+    "data_changed_in_setup",
+    do("append", "setup_nine", "D[0, 1] = 9"),
+    answer(WRONG),
+    loses=[LECTURE],
+    status="review",
+    note="setup_nine is not the lesson's",
+)
+
+case(
+    "function_lacks_a_module",
+    do("set", CODE, "def point_silhouette(*a):\n    import not_installed"),
+    loses=[FUNCTION],
+    status="review",
+    note="ModuleNotFoundError",
+)
+case(
+    "function_needs_a_later_cell",
+    do("set", CODE, "def point_silhouette(*a):\n    return later(*a)"),
+    do("add", FUNCTION, "later = max"),
+    loses=[FUNCTION],
+    status="review",
+    note="NameError",
+)
+case("function_has_a_typo", do("set", CODE, "point_silhouette = lambda *a: typo"), loses=[FUNCTION])
+case(
+    "filled_in_by_a_cell_that_fails",
+    answer(BLANK),
+    do("add", ANSWER, "import not_installed\ncoefficient.value = 0.6148"),
+    loses=[LECTURE],
+    status="review",
+)
+
 # Other editors.
 case("metadata_stripped", do("strip"))
 case("ids_renewed", new_ids)
@@ -360,6 +440,7 @@ case(
     status="review",
     note="1999-1",
 )
+case("term_left_out", do("set", "student_id", "from course_lib import start\nstart(20123456)"))
 case("two_ids", do("add", WRITTEN, "start('somebody else')"), status="review", note="More than one")
 for name, id in {"twin_a": "12.345.678-K", "twin_b": " 12345678k"}.items():
     case(
@@ -426,6 +507,16 @@ def graded(folder, solved, blank, run):
         other.hand_in(folder / "class" / name)
         saved_as("z (1).ipynb")(work)
         work.hand_in(folder / "class" / name)
+    for name, text in {"reworded_blank": STUB, "reworded": "My words."}.items():
+        notebook = solved(name)
+        notebook.set(WRITTEN, text)
+        question = notebook.cells[notebook.at(WRITTEN) - 1]
+        question.update(id="0123456789ab", source=question["source"] + " Explian.")
+        notebook.hand_in(folder / "class" / name)
+    stale = solved("stale")
+    stale.add("setup_imports", "coefficient = [1, 2]")
+    stale.set(ANSWER, "coefficient = 0,06")
+    stale.hand_in(folder / "class" / "stale")
     broken = solved("broken")
     broken.beside["work.ipynb"] = broken.text()[:-99]
     broken.data = copy.deepcopy(blank().data)
@@ -454,6 +545,19 @@ def test_what_cannot_be_graded_has_no_score_and_a_cause(graded, name):
 def test_a_blank_notebook_earns_nothing_and_awaits_nothing(graded):
     assert (graded.rows["blank"].score, graded.rows["blank"].pending) == (0, 0)
     assert not any(exercise.attempted for exercise in graded.lesson["blank"].exercises)
+
+
+def test_the_question_of_another_build_is_not_taken_for_the_answer(graded):
+    assert graded.lesson["reworded"].exercises[-1].answer == "My words."
+    assert (graded.rows["reworded_blank"].pending, graded.rows["reworded_blank"].status) == (
+        0,
+        "ok",
+    )
+
+
+def test_a_syntax_error_is_named_though_the_name_has_an_older_value(graded):
+    (why,) = (e.why for e in graded.lesson["stale"].exercises if e.id == LECTURE)
+    assert "SyntaxError" in why and why.endswith("(line 1).")
 
 
 def test_the_file_with_the_work_is_graded(graded, lost):

@@ -31,6 +31,7 @@ def served(tmp_path, solved, run):
     notebook.add("setup_imports", SCRIPT, "raw")
     notebook.paste("silhouette_a_answer", "silhouette_a_answer", f"a = 1 # {SCRIPT}")
     notebook.hand_in(tmp_path / "class" / "ana")
+    notebook.hand_in(tmp_path / "class" / "ana_2")
     run(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -58,6 +59,7 @@ def test_marking(browser, served, tmp_path):
     page.wait_for_load_state("networkidle")
     text = page.inner_text("body")
     assert "A mean hides" in text and "For the marker only" in text and "copies that differ" in text
+    assert "is shared with ana" in text
     assert page.evaluate("window.ran") is None
     assert page.locator("#notebook :is(script, [onerror], a[href^=javascript])").count() == 0
     assert page.locator("img[alt=mine]").evaluate("image => image.naturalWidth") == 1
@@ -76,7 +78,7 @@ def test_marking(browser, served, tmp_path):
     root = page.url.split("/formgrader")[0]
     page.goto(f"{root}/formgrader/manage_submissions/{LESSON}")
     for button in ("autograde", "generate-feedback"):
-        page.locator(f"td.{button} a").click()
+        page.locator(f"td.{button} a").first.click()
         page.get_by_text("switched off").wait_for()
         page.reload()
     assert page.request.get(f"{root}/api/kernels").status == 404
@@ -85,6 +87,6 @@ def test_marking(browser, served, tmp_path):
     server.send_signal(signal.SIGINT)
     assert server.wait(60) == 0
     with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as file:
-        (row,) = csv.DictReader(file)
+        (row,) = (row for row in csv.DictReader(file) if row[WRITTEN])
     assert (row[WRITTEN], row["pending"], row["status"]) == ("1.5", "0", "ok")
-    assert any("Well put." in path.read_text() for path in tmp_path.glob("out/feedback/ana/*"))
+    assert "Well put." in (tmp_path / "out/feedback" / row["student"] / "feedback.html").read_text()

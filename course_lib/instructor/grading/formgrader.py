@@ -13,6 +13,9 @@ from tornado import web
 
 from ...errors import CourseError
 from .folder import Manifest
+from .gradebook import Gradebook
+from .marker_view import inert
+from .results import later_reasons
 
 SWITCHED_OFF = (
     "This is switched off in a cluster-course grading folder. Stock nbgrader would run student "
@@ -29,6 +32,15 @@ class Refuse(NbGraderPreprocessor):
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
         raise CourseError(SWITCHED_OFF)
+
+
+def add_later_reasons(nb: Any, resources: Any) -> Any:
+    """Put above a submission the reasons for review that arose after its notebook was written."""
+    with Gradebook(Path.cwd()) as gradebook:
+        reasons = later_reasons(gradebook, resources["student"], resources["assignment_id"])
+    lines = [f"- **Review:** {inert(reason)}" for reason in reasons]
+    nb.cells[0].source = "\n".join([*lines, nb.cells[0].source])
+    return nb, resources
 
 
 class SwitchedOff(JupyterHandler):
@@ -69,4 +81,5 @@ def serve(out: Path, port: int, open_browser: bool) -> None:
     ]
     app.web_app.add_handlers(".*$", [(route, SwitchedOff) for route in routes])
     load_jupyter_server_extension(app)
+    app.web_app.settings["nbgrader_exporter"].register_preprocessor(add_later_reasons, True)
     app.start()

@@ -55,6 +55,8 @@ def isolated_kernels(secrets: list[Path]) -> Iterator[Launch]:
             )
 
     home = user_cache_path("cluster-course")
+    with suppress(OSError):  # IPython warns if it is missing, as it is in a new account.
+        home.mkdir(parents=True)
     control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     with theirs:
         nursery = subprocess.Popen(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...errors import CourseError
 from ..records import LessonResult, Status, StudentResult
@@ -40,6 +41,30 @@ def _results(out: Path, manifest: Manifest) -> Iterator[StudentResult]:
             yield StudentResult(student, tuple(lessons), tuple(said["notes"]))
 
 
+def later_reasons(gradebook: Gradebook, student: str, lesson: str) -> list[str]:
+    """The reasons for review that come from the marks or the class, not from a notebook's run."""
+    record = gradebook.records(student)[lesson]
+    grades = gradebook.by_cell("grade", gradebook.submission(student, lesson).id)
+    return _doubts(record, grades) + _shared_id(record)
+
+
+def _doubts(record: Record, grades: dict[str, Any]) -> list[str]:
+    doubts = []
+    for exercise in record.exercises:
+        id, grade = exercise.id, grades[exercise.id]
+        if id in record.changed and grade.needs_manual_grade:
+            doubts.append(f"{id} changed after you marked it; your mark and comment stand.")
+        if not 0 <= (grade.manual_score or 0) <= exercise.max_score:
+            doubts.append(f"{id} is marked {grade.manual_score:g} out of {exercise.max_score:g}.")
+    return doubts
+
+
+def _shared_id(record: Record) -> list[str]:
+    others = record.shared_with
+    names = ", ".join(others[:MAX_NAMES]) + (" and others" if others[MAX_NAMES:] else "")
+    return [f"The student id {record.typed_id} is shared with {names}."] if others else []
+
+
 def _lesson(gradebook: Gradebook, student: str, name: str, record: Record) -> LessonResult:
     submission = gradebook.submission(student, name)
     if submission is None:
@@ -48,24 +73,15 @@ def _lesson(gradebook: Gradebook, student: str, name: str, record: Record) -> Le
         gradebook.by_cell("grade", submission.id),
         gradebook.comments(submission.id, record),
     )
-    exercises, doubts = [], []
+    exercises = []
     for exercise in record.exercises:
         grade = grades[exercise.id]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
-        if exercise.id in record.changed and grade.needs_manual_grade:
-            doubts.append(
-                f"{exercise.id} changed after you marked it; your mark and comment stand."
-            )
-        if not 0 <= (score or 0) <= exercise.max_score:
-            doubts.append(f"{exercise.id} is marked {score:g} out of {exercise.max_score:g}.")
         if score is not None:
             score += grade.extra_credit or 0
         exercises.append(replace(exercise, score=score, comment=comments[exercise.id]))
 
-    reasons = list(record.reasons)
-    if others := record.shared_with:
-        names = ", ".join(others[:MAX_NAMES]) + (" and others" if others[MAX_NAMES:] else "")
-        reasons.append(f"The student id {record.typed_id} is shared with {names}.")
+    doubts, reasons = _doubts(record, grades), [*record.reasons, *_shared_id(record)]
     if submission.flagged and not reasons:
         reasons.append("Flagged in formgrader.")
     status: Status = "review" if submission.flagged or doubts else "ok"
