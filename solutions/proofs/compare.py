@@ -57,3 +57,11 @@ BROKEN = {
 }
 EQUIVALENT = {"compare_rand_function": []}
 PINNED = {"compare_own": ({"n": 18, "sse": [1540, 739, 332, 258]}, "c7eb39aa265fb92b")}
+# The data behind the tables of the three sweeps.
+UNSEEN = {
+    "compare_sweeps": {
+        "P": datasets.blobs([(0, 0), (8, 1), (3, 8), (11, 9), (17, 3)], 250, 1, seed=1)[0],
+        "Q": datasets.blob(250, seed=3)[0],
+        "R": datasets.blobs([(0, 0), (0, 5), (16, 0), (16, 5)], 240, 0.8, seed=2)[0],
+    }
+}

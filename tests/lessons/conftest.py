@@ -2,8 +2,11 @@
 
 import ast
 import copy
+import re
 import runpy
 from collections import defaultdict
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import nbformat
 import pytest
@@ -80,7 +83,7 @@ def proofs(kit):
     merged = defaultdict(dict)
     for path in kit.glob("solutions/proofs/*.py"):
         names = runpy.run_path(str(path))
-        for name in ("RIGHT", "BY_HAND", "PINNED", "BROKEN", "EQUIVALENT"):
+        for name in ("RIGHT", "BY_HAND", "PINNED", "BROKEN", "EQUIVALENT", "UNSEEN"):
             merged[name].update(names.get(name, {}))
     return merged
 
@@ -103,3 +106,31 @@ def judge():
         return (sheet or Sheet("ana")).judge(id, seen, seed, key)
 
     return verdict
+
+
+@pytest.fixture(scope="session")
+def key(master_cells):
+    def read(id):
+        """A choice's key, from its master. Tests derive what it should be, and never state it."""
+        test = master_cells[EXERCISES[id].lesson][id]
+        return ast.literal_eval(re.search(r"key=(.*)\)", test)[1])
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def figures(kit):
+    def run(lesson, *setup):
+        """The names that a master's figures leave, with the plots and widgets only recorded."""
+        names, plots = {}, MagicMock()
+        plots.panels = lambda n, *_columns, **_size: [None] * n
+        for cell in nbformat.read(kit / f"solutions/en/{lesson}.ipynb", 4).cells:
+            shows = re.search(r"plot_|show\(|widgets\.", cell.source)
+            if cell.cell_type == "code" and (shows or cell.id in ("setup_imports", *setup)):
+                exec(cell.source, names)
+            if cell.id == "setup_imports":
+                names |= {"plots": plots, "widgets": MagicMock(), "order": ...}
+                names |= {name: getattr(plots, name) for name in names if name.startswith("plot_")}
+        return SimpleNamespace(**names)
+
+    return run

@@ -9,23 +9,17 @@ from sklearn.metrics import calinski_harabasz_score, rand_score, silhouette_scor
 
 from course_lib import datasets
 
-HIDDEN = {
-    "P": datasets.blobs([(0, 0), (8, 1), (3, 8), (11, 9), (17, 3)], 250, 1, seed=1)[0],
-    "Q": datasets.blob(250, seed=3)[0],
-    "R": datasets.blobs([(0, 0), (0, 5), (16, 0), (16, 5)], 240, 0.8, seed=2)[0],
-}
-
 
 def kmeans(X, k):
     return KMeans(k, n_init=10, random_state=0).fit(X)
 
 
-@pytest.mark.parametrize("name", HIDDEN)
-def test_the_three_sweeps_come_from_data_that_fit_their_keys(name, kit):
+@pytest.mark.parametrize("name", "PQR")
+def test_the_three_sweeps_come_from_data_that_fit_their_keys(name, kit, proofs):
     text = (kit / "solutions/src/07_choose_and_compare.md").read_text("utf-8")
     rows = [re.findall(r"[\d.]+", row) for row in re.findall(rf"\*\*{name}\*\*, (.*)", text)]
     assert rows[:2] == rows[2:]
-    X = HIDDEN[name]
+    X = proofs["UNSEEN"]["compare_sweeps"][name]
     fits = [kmeans(X, k) for k in range(1, 9)]
     scores = [silhouette_score(X, fit.labels_) for fit in fits[1:]]
     # Past the true k, k-means has many nearly equal optima.

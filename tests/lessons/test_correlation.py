@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from course_lib import datasets, similarity_correlation, widgets
+from course_lib.exercises import EXERCISES, Sheet
 from course_lib.exercises.lessons.correlation import SHUFFLED, TRIOS
 
 THREES = sorted(set(permutations([0, 0, 0, 1, 1, 1, 2, 2, 2])))
@@ -71,3 +72,30 @@ def test_the_challenge_is_met_exactly_when_no_neighbours_share_a_cluster(judge):
         scattered = all(len(set(labels[i : i + 3])) == 3 for i in (0, 3, 6))
         assert judge("correlation_challenge", labels).passed == scattered
         assert both(TRIOS["X"], labels)[0] > 0.35
+
+
+def test_the_three_matrices_fit_their_keys(figures, key):
+    lesson = figures("03_correlation")
+    groups = datasets.cluster_shape(lesson.sixty, "single", 3)
+    # By the number of clusters, and of the pieces that clusters and groups cut each other into.
+    options = {(3, 3): "a", (2, 3): "b", (4, 4): "d", (3, 9): "e"}
+    found = {
+        name: options[len(set(labels)), len(set(zip(labels, groups, strict=True)))]
+        for name, labels in lesson.guesses.items()
+    }
+    assert found == key("correlation_pictures")
+
+
+def test_r_is_carried_from_the_students_own_sums_and_not_from_the_worked_example(proofs, judge):
+    sheet = Sheet("ana")
+    judge("correlation_own_sums", [8, 7.64, 5.34, 6], sheet)
+    assert judge("correlation_own_r", 0.84, sheet).status == "wrong"
+
+    data = sheet.data(EXERCISES["correlation_own_r"])
+    judge(
+        "correlation_own_similarity", proofs["BY_HAND"]["correlation_own_similarity"](**data), sheet
+    )
+    N, m, T, Q, W = np.add(five_numbers(**data), [0, 0, 0, 0, 0.5])
+    assert judge("correlation_own_sums", [m, T, Q, W], sheet).status == "wrong"
+    r = (W - m * T / N) / np.sqrt((Q - T**2 / N) * (m - m**2 / N))
+    assert judge("correlation_own_r", r, sheet).status == "carried"

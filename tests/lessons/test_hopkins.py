@@ -83,7 +83,7 @@ def test_the_challenge_opens_on_the_graded_data(source, monkeypatch):
     assert opened == {k: v.tolist() for k, v in EXERCISES["hopkins_challenge"].data.items()}
 
 
-def test_the_trees_change_as_the_key_says():
+def test_the_trees_change_as_the_key_says(key):
     trees = datasets.uniform(1000)[0]
     D, standing = squareform(pdist(trees)), np.ones(1000, dtype=bool)
     close = np.argwhere(np.triu(D < 0.04, k=1))
@@ -92,9 +92,10 @@ def test_the_trees_change_as_the_key_says():
             standing[j] = False
     assert standing.sum() == 500
     assert typical(trees, 100) == pytest.approx(0.5, abs=0.02)
-    assert typical(trees[standing], 100) < 0.42
-    assert typical(np.vstack([trees, trees]), 100) == 1
-    assert typical(100 * trees, 100) == pytest.approx(typical(trees, 100))
+    changed = {"P": trees[standing], "Q": np.vstack([trees, trees]), "R": 100 * trees}
+    for name, option in key("hopkins_changes").items():
+        low, high = {"a": (0.9, 1), "b": (0, 0.42), "c": (0.48, 0.52)}[option]
+        assert low <= typical(changed[name], 100) <= high
 
 
 def test_own_distances_pass_in_either_order(proofs, judge):

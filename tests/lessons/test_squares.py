@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from course_lib import datasets, sum_of_squares, sweep_k, widgets
+from course_lib.exercises import EXERCISES, Sheet
 
 FIVE = [[1, 2], [3, 0], [5, 7], [8, 7], [8, 4]]
 
@@ -48,4 +49,18 @@ def test_a_fussy_dbscan_is_rewarded():
 def test_what_the_exploration_shows():
     view = widgets.sum_of_squares()
     assert np.bincount(view.labels).tolist() == [15, 15, 15]
-    assert sweep_k(view.X, range(1, 6)).sse == pytest.approx([452, 244, 65, 50, 40], abs=0.5)
+    assert sweep_k(view.X, range(1, 6)).sse == pytest.approx(
+        [452.3, 244.1, 65.5, 49.9, 40.4], abs=0.05
+    )
+
+
+def test_squaring_distances_rounded_to_two_decimals_passes(judge):
+    for student in map(str, range(200)):
+        X, labels = Sheet(student).data(EXERCISES["squares_own_sse"]).values()
+        centers = np.array([X[labels == label].mean(axis=0) for label in labels])
+        for id, gaps in [
+            ("squares_own_sse", X - centers),
+            ("squares_own_ssb", X.mean(0) - centers),
+        ]:
+            total = np.sum(np.linalg.norm(gaps, axis=1).round(2) ** 2)
+            assert judge(id, total, Sheet(student)).status == "right", student

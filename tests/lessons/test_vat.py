@@ -1,10 +1,7 @@
 """Lesson 02 accepts exactly the valid orders, and its figures show what its text says."""
 
 from itertools import permutations
-from types import SimpleNamespace
-from unittest.mock import MagicMock
 
-import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,18 +13,10 @@ from course_lib.exercises import EXERCISES, Sheet
 
 
 @pytest.fixture(scope="module")
-def lesson(kit):
-    """The names that the master's figures leave, with the plots and widgets only recorded."""
-    names, plots = {}, MagicMock()
-    plots.panels = lambda n, **_size: [None] * n
-    for cell in nbformat.read(kit / "solutions/en/02_vat.ipynb", 4).cells:
-        shows = "plots." in cell.source or "widgets." in cell.source
-        if cell.cell_type == "code" and (shows or cell.id in ("setup_imports", "setup_seven")):
-            exec(cell.source, names)
-        if cell.id == "setup_imports":
-            names |= {"plots": plots, "widgets": MagicMock(), "order": ...}
-    images = {call.kwargs.get("title"): call.args[0] for call in plots.plot_vat.call_args_list}
-    return SimpleNamespace(images=images, **names)
+def lesson(figures):
+    names = figures("02_vat", "setup_seven")
+    names.images = {c.kwargs.get("title"): c.args[0] for c in names.plots.plot_vat.call_args_list}
+    return names
 
 
 def is_vat_order(D, order):
@@ -94,9 +83,10 @@ def test_the_images_have_the_blocks_that_the_text_names(lesson):
     assert block_sizes(vat(widgets.vat().X), 2) == [8, 8, 8]
 
 
-def test_the_three_images_fit_their_keys(lesson):
-    sizes = [block_sizes(lesson.images[name], 4) for name in "PQR"]
-    assert sizes == [[29, 1], [10, 10, 10], [19, 11]]
+def test_the_three_images_fit_their_keys(lesson, key):
+    options = {(10, 10, 10): "a", (1, 29): "b", (11, 19): "c", (15, 15): "d", (30,): "e"}
+    sizes = {name: tuple(sorted(block_sizes(lesson.images[name], 4))) for name in "PQR"}
+    assert {name: options[sizes[name]] for name in "PQR"} == key("vat_reading")
 
 
 def test_a_bridge_hides_the_groups_from_ivat_but_not_from_vat(proofs):

@@ -26,9 +26,18 @@ def test_the_report_says_what_the_lesson_says(wines):
     assert (result.several_clusters, result.k) == (True, 3)
     assert result.sweep.silhouette[1:3] == pytest.approx([0.27, 0.29], abs=0.005)
     assert pd.crosstab(result.labels, wines["cultivar"]).max(axis="columns").sum() == 174 - 6
-    assert result.profile()["proline"].idxmax() == result.profile()["alcohol"].idxmax()
-    assert result.silhouette.samples.min() < 0
-    assert sum(map(bool, result.silhouette.warnings().values())) == 1
+
+
+def test_the_claims_that_the_report_settles_fit_their_key(wines, key):
+    result = report(wines)
+    means, signs = result.profile(), result.silhouette.warnings().values()
+    supported = {
+        "Q": means["proline"].idxmax() == means["alcohol"].idxmax(),
+        "R": result.sweep.silhouette[1] < result.silhouette.score - 0.05,
+        "S": result.silhouette.samples.min() < 0,
+        "T": len(set(signs)) == 1,
+    }
+    assert supported == {claim: key("data_claims")[claim] == "a" for claim in supported}
 
 
 def test_the_three_experiments(wines):

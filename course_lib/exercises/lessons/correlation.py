@@ -9,6 +9,7 @@ import numpy as np
 from ...i18n import N_, _
 from ...metrics import distance_matrix, similarity_correlation
 from ..choices import Choice
+from ..common import MANHATTAN
 from ..computed import Numbers
 from ..constructions import Construction, rows_changed
 from ..functions import Case, Function
@@ -106,10 +107,7 @@ WRONG_WAYS: dict[str, tuple[str, Callable[..., Steps]]] = {
         _with_similarity(lambda D: 1 / (D**2 + 1)),
     ),
     "manhattan": (
-        N_(
-            "You added the differences in each coordinate, which is the Manhattan distance. "
-            "Here distance is Euclidean: the length of the straight line."
-        ),
+        MANHATTAN,
         lambda X, labels: lecture(X, labels, "manhattan"),
     ),
     "similarity_diagonal": (
@@ -323,8 +321,9 @@ OWN_STEPS = {
     "r": _own(
         "r",
         title=N_("Your correlation"),
-        needs=("correlation_own_sums",),
-        carry=lambda sums, X, labels: pearson(len(X) ** 2, *sums),
+        # Everybody's sums are alike, so only the matrix shows that they are this student's work.
+        needs=("correlation_own_similarity", "correlation_own_sums"),
+        carry=lambda _S, sums, X, labels: pearson(len(X) ** 2, *sums),
         hints=(
             N_("r measures how far W exceeds what m cells picked blindly would add up to."),
             N_("Work out the numerator and the two factors under the root separately."),

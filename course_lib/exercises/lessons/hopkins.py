@@ -11,8 +11,9 @@ from ... import datasets
 from ...i18n import N_, _
 from ...metrics import hopkins_at
 from ..choices import Choice
+from ..common import MANHATTAN, in_any_order, nothing_moved
 from ..computed import Numbers
-from ..constructions import Construction, rows_changed
+from ..constructions import Construction
 from ..functions import Case, Function
 from ..model import Drill, Mistake
 from ..variants import Data, Dice, Problem, apart
@@ -107,10 +108,7 @@ WRONG_WAYS: dict[str, tuple[str, Method]] = {
         Method(metric="sqeuclidean"),
     ),
     "manhattan": (
-        N_(
-            "You added the differences in each coordinate, which is the Manhattan distance. "
-            "Here distance is Euclidean: the length of the straight line."
-        ),
+        MANHATTAN,
         Method(metric="cityblock"),
     ),
     "complement": (
@@ -236,7 +234,7 @@ OWN_STEPS = {
         mistakes=_mistakes("u", *IN_U),
         entry=N_("the distance u{i}"),
         entry_names="₁₂",
-        closest=lambda given, **data: np.sort(Method().u(**data))[given.argsort().argsort()],
+        closest=in_any_order(Method().u),
         hints=(
             N_("u says how much room a real point has around it."),
             N_("`real` holds two row numbers of X. For each, find the nearest of the other rows."),
@@ -252,7 +250,7 @@ OWN_STEPS = {
         mistakes=_mistakes("w", *IN_W),
         entry=N_("the distance w{i}"),
         entry_names="₁₂",
-        closest=lambda given, **data: np.sort(Method().w(**data))[given.argsort().argsort()],
+        closest=in_any_order(Method().w),
         hints=(
             N_("w says how far from the data a random point has landed."),
             N_(
@@ -332,11 +330,7 @@ EXERCISES = [
         data=SCATTERED,
         edits="X",
         mistakes=[
-            Mistake(
-                "hopkins_nothing_moved",
-                N_("No point has moved. Drag one, then copy the `points = ...` line again."),
-                lambda points, X, **_sample: rows_changed(points, X) == 0,
-            ),
+            nothing_moved("hopkins"),
             Mistake(
                 "hopkins_not_one_blob",
                 N_("Not one blob yet: seven of the eight points must fit in a 3 × 3 square."),

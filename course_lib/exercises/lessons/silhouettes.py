@@ -9,6 +9,7 @@ import numpy as np
 from ...i18n import N_, _
 from ...metrics import distance_matrix, silhouette, sum_of_squares
 from ..choices import Choice
+from ..common import MANHATTAN, in_any_order, nothing_moved
 from ..computed import Numbers
 from ..constructions import Construction, rows_changed
 from ..functions import Case, Function
@@ -74,61 +75,58 @@ def _to_nearest_points(X: np.ndarray, labels: np.ndarray) -> Steps:
 
 
 WRONG_WAYS: dict[str, tuple[str, Callable[..., Steps]]] = {
-    "silhouette_counts_itself": (
+    "counts_itself": (
         N_(
             "You counted the point itself in a. Its distance to itself is 0 and says nothing about "
             "the cluster: average over the other members only."
         ),
         _counting_itself,
     ),
-    "silhouette_farthest": (
+    "farthest": (
         N_(
             "You took the farthest cluster for b. The rival that matters is the nearest one: "
             "it is where the point would go if it had to move."
         ),
         lambda X, labels: lecture(X, labels, pick=np.max),
     ),
-    "silhouette_mean_of_others": (
+    "mean_of_others": (
         N_(
             "You averaged the other clusters for b. A far cluster would then hide a close rival: "
             "take the mean distance to each one, and keep only the smallest."
         ),
         lambda X, labels: lecture(X, labels, pick=np.mean),
     ),
-    "silhouette_centroids": (
+    "centroids": (
         N_(
             "You measured to centroids. The silhouette uses no centres: it averages distances "
             "to points, which is not the same as the distance to their average."
         ),
         _to_centroids,
     ),
-    "silhouette_nearest_point": (
+    "nearest_point": (
         N_(
             "You measured to the nearest point of another cluster. b compares the point with "
             "whole clusters: average its distances to all the members of each."
         ),
         _to_nearest_points,
     ),
-    "silhouette_squared": (
+    "squared": (
         N_("Your distances are squared, as in SSE. The silhouette needs the square root taken."),
         lambda X, labels: lecture(distance_matrix(X) ** 2, labels, "precomputed"),
     ),
-    "silhouette_manhattan": (
-        N_(
-            "You added the differences in each coordinate, which is the Manhattan distance. "
-            "Here distance is Euclidean: the length of the straight line."
-        ),
+    "manhattan": (
+        MANHATTAN,
         lambda X, labels: lecture(X, labels, "manhattan"),
     ),
-    "silhouette_divides_by_sum": (
+    "divides_by_sum": (
         N_("You divided by a + b. The gap b − a is measured against the larger of the two alone."),
         lambda X, labels: lecture(X, labels, scale=np.add),
     ),
-    "silhouette_sign": (
+    "sign": (
         N_("The sign is reversed. s is positive when the rival cluster is the farther one."),
         lambda X, labels: lecture(X, labels, scale=lambda a, b: -np.maximum(a, b)),
     ),
-    "silhouette_label_as_coordinate": (
+    "label_as_coordinate": (
         N_(
             "The cluster column went into the distances as one more coordinate. "
             "Labels are names: only x and y say where a point is."
@@ -153,8 +151,10 @@ def _step(name: str, way: Callable[..., Steps] = lecture) -> Callable[..., Any]:
 
 
 def _mistakes(step: str, *ways: str) -> list[Mistake]:
-    ids = [f"silhouette_{way}" for way in ways]
-    return [Mistake(id, WRONG_WAYS[id][0], _step(step, WRONG_WAYS[id][1])) for id in ids]
+    return [
+        Mistake(f"silhouette_{way}", WRONG_WAYS[way][0], _step(step, WRONG_WAYS[way][1]))
+        for way in ways
+    ]
 
 
 def _s_from(a: np.ndarray, b: np.ndarray, **_data: Any) -> np.ndarray:
@@ -171,7 +171,7 @@ def _draw(dice: Dice) -> Data | None:
     right = lecture(X, labels)
     if abs(right.s[0]) < 0.15 or np.ptp(right.others[0]) < 1:
         return None
-    wrong = {name: WRONG_WAYS[f"silhouette_{name}"][1](X, labels) for name in IN_S}
+    wrong = {name: WRONG_WAYS[name][1](X, labels) for name in IN_S}
     for step, names in {"a": IN_A, "b": IN_B, "s": IN_S}.items():
         value = getattr(right, step)[0]
         if not all(apart(0.03, value, getattr(wrong[name], step)[0]) for name in names):
@@ -305,9 +305,7 @@ EXERCISES = [
         mistakes=_mistakes("others", *IN_OTHERS),
         tolerance=0.015,
         entry=N_("the pair of point {i}"),
-        closest=lambda given, X, labels: np.take_along_axis(
-            np.sort(lecture(X, labels).others), given.argsort().argsort(), axis=1
-        ),
+        closest=in_any_order(_step("others")),
         hints=(
             N_("Each other cluster is a place where the point could have gone. How far is each?"),
             N_("In the point's row, average the three columns of one cluster, then of the other."),
@@ -412,11 +410,7 @@ EXERCISES = [
         data=TWO_GROUPS,
         edits="X",
         mistakes=[
-            Mistake(
-                "silhouette_nothing_moved",
-                N_("No point has moved. Drag one, then copy the `points = ...` line again."),
-                lambda points, X, labels: rows_changed(points, X) == 0,
-            ),
+            nothing_moved("silhouette"),
             Mistake(
                 "silhouette_many_moved",
                 N_("More than one point has moved. Press Reset: a single point is enough."),

@@ -9,8 +9,9 @@ import numpy as np
 from ...i18n import N_, _
 from ...metrics import distance_matrix, sum_of_squares
 from ..choices import Choice
+from ..common import nothing_moved
 from ..computed import Numbers
-from ..constructions import Construction, rows_changed
+from ..constructions import Construction
 from ..functions import Case, Function
 from ..model import Drill, Mistake
 from ..variants import Data, Dice, Problem, apart
@@ -282,6 +283,8 @@ def _worked(X: np.ndarray, labels: np.ndarray) -> str:
 SSE_IDEA = N_("SSE adds one term for each point: its squared distance to its own centroid.")
 SSB_IDEA = N_("SSB adds one term for each cluster, and larger clusters weigh more.")
 
+BY_WAY_OF_ROOTS = 0.2  # Distances rounded to two decimals, then squared, drift this far.
+
 OWN_STEPS = {
     "centers": Numbers(
         id="squares_own_centers",
@@ -304,7 +307,7 @@ OWN_STEPS = {
         data=OWN,
         solve=_library("sse"),
         mistakes=IN_SSE,
-        tolerance=0.05,
+        tolerance=BY_WAY_OF_ROOTS,
         needs=("squares_own_centers",),
         carry=_sse_from,
         hints=(
@@ -320,7 +323,7 @@ OWN_STEPS = {
         data=OWN,
         solve=_library("ssb"),
         mistakes=IN_SSB,
-        tolerance=0.05,
+        tolerance=BY_WAY_OF_ROOTS,
         needs=("squares_own_centers",),
         carry=_ssb_from,
         hints=(
@@ -423,11 +426,7 @@ EXERCISES = [
         data=DIAMONDS,
         edits="X",
         mistakes=[
-            Mistake(
-                "squares_nothing_moved",
-                N_("No point has moved. Drag one, then copy the `points = ...` line again."),
-                lambda points, X, labels: rows_changed(points, X) == 0,
-            ),
+            nothing_moved("squares"),
             Mistake(
                 "squares_clusters_touch",
                 N_(

@@ -10,6 +10,7 @@ import numpy as np
 from ...i18n import N_, _
 from ...metrics import distance_matrix, ivat, vat
 from ..choices import Choice
+from ..common import nothing_moved
 from ..computed import Numbers, Partition
 from ..constructions import Construction, rows_changed
 from ..functions import Case, Function
@@ -418,11 +419,7 @@ EXERCISES = [
         data={"X": np.array([*LEFT, *RIGHT])},
         edits="X",
         mistakes=[
-            Mistake(
-                "vat_nothing_moved",
-                N_("No point has moved. Drag one, then copy the `points = ...` line again."),
-                lambda points, X: rows_changed(points, X) == 0,
-            ),
+            nothing_moved("vat"),
             Mistake(
                 "vat_many_moved",
                 N_("More than two points have moved. Press Reset: two are enough."),

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...i18n import N_
+from ..common import MANHATTAN
 from ..computed import Numbers
 from ..functions import Case, Function
 from ..model import Mistake
@@ -15,10 +16,7 @@ LESSON = "00_start"
 MISTAKES = [
     Mistake(
         "distance_manhattan",
-        N_(
-            "You added the differences in each coordinate, which is the Manhattan distance. "
-            "Here distance is Euclidean: the length of the straight line."
-        ),
+        MANHATTAN,
         lambda p, q: np.abs(p - q).sum(),
     ),
     Mistake(
