@@ -11,6 +11,8 @@ from .forms import agree, leaves, same_shape, scale_slip, shape_slip, to_array
 from .model import Attempt, Exercise, Mistake
 from .verdict import Verdict
 
+FEW = 4  # Up to this many numbers can all be near the right ones by luck.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers(Exercise):
@@ -46,15 +48,16 @@ class Numbers(Exercise):
             if mistake:
                 return Verdict("wrong", _(mistake.message), mistake.id)
             raise shape_slip(given, expected, typed=True)
-        real_work = np.isfinite(given).all() and (mistake or _is_slip(given, expected, right))
-        values = given if real_work else None
+        near = _is_near(given, expected)
+        own_work = bool(mistake or right.mean() >= 0.5 or (near and given.size > FEW))
+        values = given if np.isfinite(given).all() and (own_work or near) else None
         if self.tolerance and (slip := scale_slip(given, expected, self.tolerance)):
             return Verdict("wrong", slip.verdict.message, slip.verdict.mistake, values=values)
         where = self._first_wrong(given, right)
         if mistake:
             return Verdict("wrong", f"{_(mistake.message)} {where}".strip(), mistake.id, "", values)
         where = where or _("That is not the value. Go through your steps again, one at a time.")
-        return Verdict("wrong", where, values=values)
+        return Verdict("wrong", where, values=values, own_work=own_work)
 
     def _run(self, method: Callable[..., Any], /, *answers: np.ndarray, **data: Any) -> np.ndarray:
         with np.errstate(all="ignore"):
@@ -65,6 +68,8 @@ class Numbers(Exercise):
         steps = [attempt.earlier[step] for step in self.needs if step in attempt.earlier]
         answers = [step.values for step in steps if step.values is not None]
         if self.carry is None or len(answers) < len(self.needs):
+            return None
+        if not any(step.own_work for step in steps):  # Guessed, or copied from a classmate.
             return None
         carried = self._run(self.carry, *answers, **attempt.data)
         if not (np.isfinite(carried).all() and agree(given, carried, self.tolerance).all()):
@@ -106,10 +111,10 @@ class Numbers(Exercise):
         return f"{so_far} {first}" if right.any() else first
 
 
-def _is_slip(given: np.ndarray, expected: np.ndarray, right: np.ndarray) -> bool:
-    """Whether wrong numbers are real work: half are right, or all are near and not all alike."""
+def _is_near(given: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether every number is within 50% of the right one, and they are not one number repeated."""
     near = np.all(np.abs(given - expected) <= np.abs(expected) / 2)
-    return bool(right.mean() >= 0.5 or (near and (given.size == 1 or np.ptp(given) > 0)))
+    return bool(near and (given.size == 1 or np.ptp(given) > 0))
 
 
 @dataclass(frozen=True, kw_only=True)

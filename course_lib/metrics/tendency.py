@@ -44,7 +44,7 @@ class Hopkins(Result):
         return _("Hopkins statistic") + f" (n = {len(self.points)}, p = {len(self.u)}{power})", [
             (".statistic", self.statistic, _("H: near 0 evenly spaced, 0.5 random, 1 clustered")),
             (".u.sum()", self.u.sum(), _("from real points to their nearest neighbours")),
-            (".w.sum()", self.w.sum(), _("from random points to the nearest real points")),
+            (".w.sum()", self.w.sum(), _("from random points to the nearest data points")),
         ]
 
 

@@ -2,7 +2,7 @@
 
 from .matrices import plot_correlation, plot_matrix, plot_vat
 from .points import plot_clusters, plot_hopkins
-from .silhouettes import plot_silhouette
+from .silhouettes import plot_silhouette, plot_unknown
 from .squares import plot_sum_of_squares
 from .style import MARKERS, NOISE_COLOR, PALETTE, panels
 from .sweep import plot_sweep
@@ -19,5 +19,6 @@ __all__ = [
     "plot_silhouette",
     "plot_sum_of_squares",
     "plot_sweep",
+    "plot_unknown",
     "plot_vat",
 ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..data import unknown
 from ..i18n import _
 from ..metrics import SIGNS, Silhouette, silhouette
 from .style import INK, color, drawing, inches, legend_below, literal
@@ -61,6 +62,11 @@ def plot_silhouette(
         if warnings:
             _mark_signs(ax, result, middles)
     return ax
+
+
+def plot_unknown(name: str, ax: "Axes | None" = None) -> "Axes":
+    """The silhouette plot of one of lesson 6's clusterings, to be diagnosed without its points."""
+    return plot_silhouette(*unknown(name), title=name, ax=ax)
 
 
 def _mark_signs(ax: "Axes", result: Silhouette, middles: Any) -> None:

@@ -98,6 +98,21 @@ def test_made_up_numbers_are_not_carried(a, b):
     assert chain([a] * 9, [b] * 9) == ["wrong"] * 4
 
 
+@pytest.mark.parametrize(
+    ("off_a", "off_b", "status"),
+    [(1, 1.41, "carried"), (1.13, 1, "carried"), (1.13, 1.41, "wrong")],
+)
+def test_a_near_miss_is_carried_only_beside_a_step_of_ones_own(off_a, off_b, status):
+    sheet = Sheet("ana")
+    data = sheet.data(EXERCISES["silhouette_own_a"])
+    right = course_lib.silhouette(data["X"], data["labels"])
+    a, b = off_a * right.a[0], off_b * right.b[0]
+    assert [
+        judge(f"silhouette_own_{n}", x, sheet).mistake for n, x in {"a": a, "b": b}.items()
+    ] == ["", ""]
+    assert judge("silhouette_own_s", (b - a) / max(a, b), sheet).status == status
+
+
 def test_a_function_is_shown_its_smallest_failing_input():
     verdict = judge("warm_up_function", lambda p, q: np.hypot(*(p - q)[:2]))
     names = {"np": np}
