@@ -270,21 +270,12 @@ case(
     note="setup_nine is not the lesson's",
 )
 
-case(
-    "function_lacks_a_module",
-    do("set", CODE, "def point_silhouette(*a):\n    import not_installed"),
-    loses=[FUNCTION],
-    status="review",
-    note="ModuleNotFoundError",
-)
-case(
-    "function_needs_a_later_cell",
-    do("set", CODE, "def point_silhouette(*a):\n    return later(*a)"),
-    do("add", FUNCTION, "later = max"),
-    loses=[FUNCTION],
-    status="review",
-    note="NameError",
-)
+for name, (body, error) in {
+    "function_lacks_a_module": ("import not_installed", "ModuleNotFoundError"),
+    "function_needs_a_later_cell": ("return later(*a)", "NameError"),
+}.items():
+    edits = do("set", CODE, f"def point_silhouette(*a): {body}"), do("add", FUNCTION, "later = max")
+    case(name, *edits, loses=[FUNCTION], status="review", note=error)
 case("function_has_a_typo", do("set", CODE, "point_silhouette = lambda *a: typo"), loses=[FUNCTION])
 case(
     "filled_in_by_a_cell_that_fails",

@@ -46,10 +46,15 @@ def test_the_class_is_the_same_every_time_and_every_notebook_differs(kit, tmp_pa
     assert kinds == ["solved", "blank", "partly right", "partly right"]
 
 
+def test_a_lesson_is_named_by_its_number_as_in_grade(kit, tmp_path):
+    write_class(tmp_path, 1, kit, ["02"])
+    assert [path.name for path in tmp_path.glob("*/*.ipynb")] == ["02_vat.ipynb"]
+
+
 def test_nothing_is_written_over_or_guessed(kit, tmp_path):
     with pytest.raises(CourseError, match="--kit"):
         write_class(tmp_path / "a", 1, tmp_path)
-    with pytest.raises(CourseError, match="No graded lesson 5"):
+    with pytest.raises(CourseError, match="No lesson '5'"):
         write_class(tmp_path / "a", 1, kit, ["5"])
     (tmp_path / "thesis.tex").write_text("")
     with pytest.raises(CourseError, match="not empty"):

@@ -14,6 +14,7 @@ from ...exercises.variants import Dice
 from ...i18n import LANGUAGES, _, language
 from ..atomic import replacing, write_text
 from ..building.student import student_version
+from ..grading.masters import load_masters, select
 from ..publish.grades import as_csv, number, total
 from .pupil import Pupil
 from .questions import Question, read_questions
@@ -35,7 +36,8 @@ def write_class(
     """Write the class, the same one every time, and return the path to give to `grade`."""
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Choose a new folder for the simulated class.")
-    lessons = {lang: _lessons(kit, lang, only) for lang in LANGUAGES}
+    names = select(load_masters(kit), only)
+    lessons = {lang: {name: _lesson(kit, lang, name) for name in names} for lang in LANGUAGES}
     rows: list[dict[str, str]] = []
     files = _submissions(students, lessons, rows, moodle)
     if moodle:
@@ -52,19 +54,11 @@ def write_class(
     return source
 
 
-def _lessons(kit: Path, lang: str, only: Sequence[str]) -> dict[str, Lesson]:
-    lessons = {}
-    for path in sorted((kit / "solutions" / lang).glob("*.ipynb")):
-        master = nbformat.read(path, 4)
-        roles = (cell.metadata.get("nbgrader", {}) for cell in master.cells)
-        points = {role.grade_id: role.points for role in roles if role.get("grade")}
-        if points:
-            lessons[path.stem] = Lesson(student_version(master), read_questions(master), points)
-    if not lessons:
-        raise CourseError(f"No masters in {kit / 'solutions' / lang}. Name the kit with --kit.")
-    if unknown := sorted(set(only) - set(lessons)):
-        raise CourseError(f"No graded lesson {', '.join(unknown)}. They are {', '.join(lessons)}.")
-    return {name: lesson for name, lesson in lessons.items() if name in only or not only}
+def _lesson(kit: Path, lang: str, name: str) -> Lesson:
+    master = nbformat.read(kit / "solutions" / lang / f"{name}.ipynb", 4)
+    roles = (cell.metadata.get("nbgrader", {}) for cell in master.cells)
+    points = {role.grade_id: role.points for role in roles if role.get("grade")}
+    return Lesson(student_version(master), read_questions(master), points)
 
 
 def _skill(index: int) -> int:
