@@ -60,3 +60,9 @@ def test_a_faulty_source_is_refused_and_nothing_is_written(small_kit, command, o
     result = command("build", "--kit", small_kit)
     assert (result.exit_code, message in result.output) == (1, True), result.output
     assert not list(small_kit.rglob("*.ipynb"))
+
+
+@pytest.mark.parametrize("setting", ["term", "secret"])
+def test_a_missing_setting_is_named(small_kit, command, setting):
+    edit(small_kit / "solutions" / "course.toml", f"\n{setting} =", "\nother =")
+    assert f"needs a {setting}" in command("build", "--kit", small_kit).output

@@ -80,7 +80,9 @@ def _settings(kit: Path) -> tuple[str, str]:
     term = settings.get("term")
     if not (isinstance(term, str) and re.fullmatch(r"[\w .-]+", term)):
         raise CourseError(f'{path} needs a term of letters, digits and dashes: term = "2027-1".')
-    return term, _digest(f"{settings.get('secret')}/{term}")
+    if not settings.get("secret"):
+        raise CourseError(f'{path} needs a secret for the hidden inputs: secret = "any text".')
+    return term, _digest(f"{settings['secret']}/{term}")
 
 
 def _cells(kit: Path, name: str, lang: str) -> list[NotebookNode]:
