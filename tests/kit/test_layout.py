@@ -56,9 +56,7 @@ def test_the_conda_environment_matches_pyproject(kit):
     python, *packages, pip, from_pip = environment["dependencies"]
     conda = {Requirement(text.replace("matplotlib-base", "matplotlib")) for text in packages}
     project = tomllib.loads((kit / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    assert conda == {Requirement(text) for text in project["dependencies"] if ";" not in text} | {
-        requirement for requirement in requirements(kit) if requirement.name == "nbval"
-    }
+    assert conda == {Requirement(text) for text in project["dependencies"] if ";" not in text}
     assert python.startswith(f"python{project['requires-python']}")
     assert (pip, from_pip) == ("pip", {"pip": ["--editable ."]})
 
