@@ -29,7 +29,9 @@ class Choice(Exercise):
         if chosen == key:
             return Verdict("right")
         message = _("That is not the best option.")
-        if self.parts:
+        if self.parts and len(self.options) == 2:  # Naming the wrong parts would give the key.
+            message = _("At least one of your choices is wrong.")
+        elif self.parts:
             wrong = [
                 str(part) for part, a, b in zip(self.parts, chosen, key, strict=True) if a != b
             ]

@@ -197,6 +197,12 @@ def test_a_choice_is_judged_only_with_a_key():
     assert judge("silhouette_reading", ["a", "e", "d"]).mistake == "not_an_option"
 
 
+def test_feedback_on_a_two_way_choice_does_not_give_its_key():
+    keys = (list("aaaab"), list("babab"))
+    [message] = {judge("data_claims", list("aaaaa"), key=key).message for key in keys}
+    assert message.startswith("At least one")
+
+
 words = st.sampled_from(["value", "results", "error", "library", "...", "²", "1e999"])
 anything = st.recursive(
     st.none() | st.floats() | st.integers() | words | st.text(max_size=3),
