@@ -9,6 +9,8 @@ import numpy as np
 
 from .variants import Data
 
+BLUE, GREEN, ORANGE = "#3d8fd1", "#009e73", "#d55e00"
+
 Table = Sequence[Sequence[object]]  # The first row is the header.
 
 
@@ -18,7 +20,7 @@ class Card:
     text: str = ""  # `Backticks` mark code.
     code: str = ""
     tables: Sequence[Table] = ()
-    color: str = "#3d8fd1"
+    color: str = BLUE
 
     def __repr__(self) -> str:
         parts = [f"{self.heading} {self.text}".strip(), *map(_text_table, self.tables), self.code]

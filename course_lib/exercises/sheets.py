@@ -6,6 +6,7 @@ from typing import Any
 
 from ..i18n import _
 from .forms import is_blank
+from .functions import Function
 from .lessons import EXERCISES
 from .model import Attempt, Exercise
 from .observe import plain
@@ -40,7 +41,7 @@ class Sheet:
         """Judge what `observe` reported. Nothing in the observation is trusted."""
         exercise = find(exercise_id)
         try:
-            seen = _readable(observation, is_function="cases" in exercise.request(seed))
+            seen = _readable(observation, is_function=isinstance(exercise, Function))
             if "value" in seen and is_blank(seen["value"]):
                 verdict = not_attempted()
             else:

@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 
 from ..i18n import N_, _
-from .cards import Card
+from .cards import BLUE, GREEN, ORANGE, Card
 
 Status = Literal["right", "carried", "recorded", "wrong", "unattempted"]
 
 LOOKS: dict[Status, tuple[str, str, str]] = {
-    "right": ("✓", N_("Correct"), "#009e73"),
-    "carried": ("✓", N_("Right method"), "#009e73"),
-    "recorded": ("●", N_("Answer noted"), "#3d8fd1"),
-    "wrong": ("✗", N_("Not yet"), "#d55e00"),
+    "right": ("✓", N_("Correct"), GREEN),
+    "carried": ("✓", N_("Right method"), GREEN),
+    "recorded": ("●", N_("Answer noted"), BLUE),
+    "wrong": ("✗", N_("Not yet"), ORANGE),
     "unattempted": ("○", N_("Not attempted"), "#8a8a8a"),
 }
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CourseError
-from ..exercises.cards import Card
+from ..exercises.cards import GREEN, ORANGE, Card
 from ..i18n import LANGUAGES, N_, _, language
 from ..lessons import student_notebooks
 from .helpers import files_beside
@@ -18,8 +18,6 @@ from .marking import Marking, mark
 from .matching import Match, recognise
 from .notes import Note
 from .reading import Notebook, Unreadable, entry, parse_notebook, read_notebook
-
-GREEN, ORANGE = "#009e73", "#d55e00"
 
 
 def check_notebook(path: str | os.PathLike[str] | None = None) -> Card | None:

@@ -14,8 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ...errors import CourseError
 from ...i18n import LANGUAGES
+from ...submission.lesson import FORMAT
 
-FORMAT = 1
 EXERCISE_HEADING = re.compile(r"^### \w+ \d+ · .*[^]\n]$", re.MULTILINE)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
