@@ -4,11 +4,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..i18n import N_, _
-from ..plots import MARKERS, PALETTE
+from ..plots import style
 from .scene import Box, Scene
 
 NOISE = -1
-COLORS = ["ink" if hue == "#000000" else hue for hue in PALETTE]  # Black would vanish in the dark.
 SHAPE_NAMES = {
     "rings": N_("Rings"),
     "moons": N_("Moons"),
@@ -26,11 +25,11 @@ ALGORITHM_NAMES = {
 
 
 def color(cluster: int) -> str:
-    return "muted" if cluster == NOISE else COLORS[cluster % len(COLORS)]
+    return "muted" if cluster == NOISE else style.color(cluster)
 
 
 def marker(cluster: int) -> str:
-    return "X" if cluster == NOISE else MARKERS[cluster % len(MARKERS)]
+    return "X" if cluster == NOISE else style.marker(cluster)
 
 
 def draw_clusters(scene: Scene, pixels: np.ndarray, labels: np.ndarray, size: float) -> None:
