@@ -36,7 +36,7 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
-class Table(NamedTuple):
+class HeadedTable(NamedTuple):
     header: list[str]
     rows: dict[int, list[str]]  # By line, each as wide as the header.
 
@@ -79,7 +79,7 @@ def read_rows(
 
 def read_table(
     source: Source, is_header: Callable[[list[str]], bool], expected: str, *, whole: bool = False
-) -> Table:
+) -> HeadedTable:
     """The text under the first row whose cells, made `plain`, satisfy `is_header`.
 
     `expected` names those columns for the error. With `whole`, a line that stops short is an
@@ -100,7 +100,7 @@ def read_table(
 
 def find_table(
     sheet: str | list[Row], is_header: Callable[[list[str]], bool], whole: bool
-) -> Table | None:
+) -> HeadedTable | None:
     """Text is split at the separator that makes one of its first lines a header."""
 
     def header_in(rows: list[Row]) -> int | None:
@@ -120,7 +120,7 @@ def find_table(
         rows, whole = sheet, False  # A workbook does not store a row's empty end.
     if (start := header_in(rows)) is None:
         return None
-    table = Table([*map(written, rows[start].cells)], {})
+    table = HeadedTable([*map(written, rows[start].cells)], {})
     width = len(table.header)
     for number, cells in rows[start + 1 :]:
         if (isinstance(sheet, str) and any(cells[width:])) or (whole and len(cells) < width):

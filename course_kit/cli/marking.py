@@ -13,7 +13,7 @@ from ..errors import CourseError
 
 if TYPE_CHECKING:
     from ..mark.answers import Share
-    from ..mark.desk import Desk
+    from ..mark.desk import MarkingDesk
 
 app = typer.Typer()
 
@@ -61,7 +61,7 @@ def mark(
     """Mark written answers by question and settle reviews, in the browser or by spreadsheet."""
     from ..grade.results import publish
     from ..mark.answers import Share
-    from ..mark.desk import Desk
+    from ..mark.desk import MarkingDesk
 
     share = re.fullmatch(r"(\d{1,4})/(\d{1,4})", part)
     if not share or not 1 <= int(share[1]) <= int(share[2]):
@@ -73,7 +73,7 @@ def mark(
     if overwrite and not load:
         raise CourseError("--overwrite goes with --load.")
     problems = 0
-    with Desk(folder.resolve(), who or getpass.getuser()) as desk:
+    with MarkingDesk(folder.resolve(), who or getpass.getuser()) as desk:
         lessons = select(only or (), list(desk.manifest.lessons))
         mine = Share(tuple(lessons), int(share[1]), int(share[2]))
         if sheet:
@@ -94,7 +94,7 @@ def mark(
     raise typer.Exit(1 if problems else 0)
 
 
-def _load(desk: "Desk", path: Path, who: str | None, overwrite: bool) -> int:
+def _load(desk: "MarkingDesk", path: Path, who: str | None, overwrite: bool) -> int:
     from ..mark.loading import load_sheet
 
     desk.who = who or path.stem
@@ -109,7 +109,12 @@ def _load(desk: "Desk", path: Path, who: str | None, overwrite: bool) -> int:
 
 
 def _serve(
-    desk: "Desk", share: "Share", port: int | None, lang: str | None, names: bool, browser: bool
+    desk: "MarkingDesk",
+    share: "Share",
+    port: int | None,
+    lang: str | None,
+    names: bool,
+    browser: bool,
 ) -> bool:
     """Whether anything was changed."""
     import asyncio

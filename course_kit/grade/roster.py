@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import CourseError
 from ..lms.entries import readable
 from ..lms.names import id_key
-from ..spreadsheet import NoHeader, Table, TableError, plain, read_rows, read_table, written
+from ..spreadsheet import HeadedTable, NoHeader, TableError, plain, read_rows, read_table, written
 
 MAX_STUDENTS = 5000
 
@@ -67,7 +67,7 @@ def _is_header(headings: list[str]) -> bool:
     return bool(_name_columns(headings) and _columns(headings, *IDS))
 
 
-def _under_headings(table: Table) -> Iterator[tuple[int, Listed]]:
+def _under_headings(table: HeadedTable) -> Iterator[tuple[int, Listed]]:
     headings = [*map(plain, table.header)]
     names, groups = _name_columns(headings), _columns(headings, GROUP)
     ids = [i for i in _columns(headings, *IDS) if any(row[i] for row in table.rows.values())]

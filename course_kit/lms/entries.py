@@ -26,7 +26,7 @@ LINK = "it is a link or a device, not an ordinary file"
 TOO_DEEP = f"it is more than {MAX_FOLDER_DEPTH} folders deep"
 
 
-class Refused(Exception):
+class RefusedFile(Exception):
     """A file that is not taken in; the message says why."""
 
 
@@ -99,7 +99,7 @@ def list_zip(path: Path) -> Iterator[list[Entry]]:
     try:
         archive = _open_zip(path)
     except READ_ERRORS as error:
-        raise Refused("it is damaged, incomplete or not a ZIP") from error
+        raise RefusedFile("it is damaged, incomplete or not a ZIP") from error
     with archive:
         entries = (_zip_entry(archive, info) for info in archive.infolist())
         yield [e for e in entries if e.problem == ESCAPES or _is_wanted(e)]
@@ -114,7 +114,7 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         crowded = any(islice(re.finditer(b"PK\x01\x02", data), MAX_ZIP_ENTRIES, None))
     if crowded:
-        raise Refused(f"it has more than {MAX_ZIP_ENTRIES:,} entries")
+        raise RefusedFile(f"it has more than {MAX_ZIP_ENTRIES:,} entries")
     # Canvas and macOS write UTF-8 names without saying so; Windows writes its DOS code page.
     try:
         return zipfile.ZipFile(path, metadata_encoding="utf-8")

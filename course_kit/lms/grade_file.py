@@ -12,7 +12,7 @@ from typing import ClassVar
 
 from ..errors import CourseError
 from ..publish.grades import as_csv, as_text
-from ..spreadsheet import Table, plain
+from ..spreadsheet import HeadedTable, plain
 from ..students import Student
 from .entries import readable
 from .names import id_key
@@ -56,7 +56,7 @@ class GradeFile(ABC):
     grade: int  # The column to fill in.
     ids_are_its_own = False  # Whether the ids in it are used by no other assignment.
 
-    def __init__(self, path: Path, table: Table, assignment: str | None) -> None:
+    def __init__(self, path: Path, table: HeadedTable, assignment: str | None) -> None:
         self.path, (self.header, self.rows) = path, table
         self.slots: dict[str, Slot] = {}  # By the LMS's id for the person.
         self.read(assignment)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..students import Student
-from .entries import Entry, Refused, list_folder, list_zip, readable
+from .entries import Entry, RefusedFile, list_folder, list_zip, readable
 from .owners import claims, is_lms_name, is_paperwork, student_ids
 from .system import Claim, Owner
 from .unpack import Unpacker
@@ -32,7 +32,7 @@ def _from_zip(source: Path, staging: Path) -> list[Student]:
     try:
         with list_zip(source) as entries:
             return _students(_top_level(entries, zipped=True), staging)
-    except Refused as reason:
+    except RefusedFile as reason:
         raise CourseError(
             f"{source} was refused: {reason}. Give an LMS download, or a folder with one "
             "subfolder per student."
@@ -59,7 +59,7 @@ def _owners_inside(entry: Entry) -> int:
     try:
         with list_zip(entry.path) as entries:
             found = claims(_top_level(entries, zipped=False))
-    except Refused:
+    except RefusedFile:
         return 0
     return len({claim.owner for claim in found if claim.owner.lms})
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..students import Upload
-from .entries import READ_ERRORS, Entry, Refused, list_zip, readable
+from .entries import READ_ERRORS, Entry, RefusedFile, list_zip, readable
 
 MB = 2**20
 MAX_FILE_BYTES = 100 * MB
@@ -34,20 +34,20 @@ class Unpacker:
         name = "/".join((*inside, path))
         try:
             if entry.problem:
-                raise Refused(entry.problem)
+                raise RefusedFile(entry.problem)
             if name.lower().endswith(OTHER_ARCHIVES):
-                raise Refused("only ZIP archives are opened")
+                raise RefusedFile("only ZIP archives are opened")
             if not name.lower().endswith(".zip"):
                 self.uploads.append(Upload(name, self._save(entry), attempt))
                 return
             if len(inside) == MAX_ZIP_DEPTH:
-                raise Refused(f"ZIPs are opened only {MAX_ZIP_DEPTH} deep")
+                raise RefusedFile(f"ZIPs are opened only {MAX_ZIP_DEPTH} deep")
             with list_zip(self._save(entry)) as entries:
                 members = [member for member in entries if not member.is_folder]
                 self._admit(len(members), sum(member.size for member in members))
                 for member in members:
                     self.take(member, attempt, (*inside, path))
-        except Refused as reason:
+        except RefusedFile as reason:
             self.refusals.append(f"{name[:200]} was refused: {reason}.")
 
     def refused(self) -> tuple[str, ...]:
@@ -56,13 +56,13 @@ class Unpacker:
 
     def _admit(self, files: int, size: int) -> None:
         if self.files + files > MAX_STUDENT_FILES:
-            raise Refused(f"it takes the student past {MAX_STUDENT_FILES:,} files")
+            raise RefusedFile(f"it takes the student past {MAX_STUDENT_FILES:,} files")
         if self.size + size > MAX_STUDENT_BYTES:
-            raise Refused(f"it takes the student past {MAX_STUDENT_BYTES // MB} MB unpacked")
+            raise RefusedFile(f"it takes the student past {MAX_STUDENT_BYTES // MB} MB unpacked")
 
     def _save(self, entry: Entry) -> Path:
         if entry.size > MAX_FILE_BYTES:
-            raise Refused(f"it is larger than {MAX_FILE_BYTES // MB} MB")
+            raise RefusedFile(f"it is larger than {MAX_FILE_BYTES // MB} MB")
         self._admit(1, entry.size)
         self.files += 1
         self.size += entry.size
@@ -72,7 +72,7 @@ class Unpacker:
         try:
             data = entry.read(entry.size + 1)
         except READ_ERRORS as error:
-            raise Refused("it is damaged inside its ZIP") from error
+            raise RefusedFile("it is damaged inside its ZIP") from error
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             target.write_bytes(data)

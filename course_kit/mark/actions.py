@@ -8,8 +8,8 @@ from ..i18n import _
 from ..publish.grades import number
 from . import decisions
 from .answers import seen
-from .desk import Desk, Refused
-from .names import Names
+from .desk import MarkingDesk, Refused
+from .names import StudentNames
 from .queue import open_items
 from .views import rubric_version
 
@@ -18,7 +18,7 @@ class Overtaken(Refused):
     """Somebody else has changed the mark. It is replaced only if the marker insists."""
 
 
-def carry_out(desk: Desk, request: dict[str, Any]) -> None:
+def carry_out(desk: MarkingDesk, request: dict[str, Any]) -> None:
     if request["do"] == "mark" and request["lesson"] in desk.manifest.lessons:
         desk.enter(request["lesson"])
     with desk.changing(request=str(request["id"])) as author:
@@ -26,11 +26,11 @@ def carry_out(desk: Desk, request: dict[str, Any]) -> None:
             ACTIONS[request["do"]](desk, author, request)
 
 
-def _work(desk: Desk, student: int, request: dict[str, Any]) -> Work:
+def _work(desk: MarkingDesk, student: int, request: dict[str, Any]) -> Work:
     return desk.works(desk.students[student])[request["lesson"]]
 
 
-def _mark(desk: Desk, author: Author, request: dict[str, Any]) -> None:
+def _mark(desk: MarkingDesk, author: Author, request: dict[str, Any]) -> None:
     id, met = request["exercise"], request["met"]
     rubric = rubric_version(desk, request["lesson"], id)
     if met is not None and request.get("rubric_version", rubric) != rubric:
@@ -55,20 +55,20 @@ def _mark(desk: Desk, author: Author, request: dict[str, Any]) -> None:
         decisions.set_mark(desk, author, work, id, mark)
 
 
-def _adjust(desk: Desk, author: Author, request: dict[str, Any]) -> None:
+def _adjust(desk: MarkingDesk, author: Author, request: dict[str, Any]) -> None:
     work = _work(desk, request["student"], request)
     decisions.adjust(desk, author, work, request["amount"], request["reason"])
 
 
-def _unadjust(desk: Desk, author: Author, request: dict[str, Any]) -> None:
+def _unadjust(desk: MarkingDesk, author: Author, request: dict[str, Any]) -> None:
     work = _work(desk, request["student"], request)
     if request["value"] in (left := list(work.value("adjustments"))):
         left.remove(request["value"])
         decisions.decide(desk, author, work, "adjustments", left)
 
 
-def _settle(desk: Desk, author: Author, request: dict[str, Any]) -> None:
-    item = open_items(desk, Names(desk, shown=False)).get(request["item"])
+def _settle(desk: MarkingDesk, author: Author, request: dict[str, Any]) -> None:
+    item = open_items(desk, StudentNames(desk, shown=False)).get(request["item"])
     if not item:
         raise Refused(_("This had already been settled."))
     if item.version != request["version"]:
@@ -76,7 +76,7 @@ def _settle(desk: Desk, author: Author, request: dict[str, Any]) -> None:
     item.buttons[request["button"]].act(author)
 
 
-def _undo(desk: Desk, author: Author, request: dict[str, Any]) -> None:
+def _undo(desk: MarkingDesk, author: Author, request: dict[str, Any]) -> None:
     decisions.undo(desk, author, request["of"])
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..grade.work import Work, short_digest
-from .desk import Desk
-from .questions import Question
+from .desk import MarkingDesk
+from .questions import WrittenQuestion
 
 
 @dataclass(frozen=True)
@@ -17,13 +17,15 @@ class Share:
     part: int = 1
     parts: int = 1
 
-    def questions(self, desk: Desk) -> Iterator[tuple[str, str]]:
+    def questions(self, desk: MarkingDesk) -> Iterator[tuple[str, str]]:
         """Each lesson and written exercise."""
         for lesson, blanks in desk.reader.blanks.items():
             if lesson in self.lessons or not self.lessons:
                 yield from ((lesson, e.id) for e in blanks["en"].exercises if e.written)
 
-    def answers(self, desk: Desk, lesson: str, exercise: str, quick: bool = False) -> list[Work]:
+    def answers(
+        self, desk: MarkingDesk, lesson: str, exercise: str, quick: bool = False
+    ) -> list[Work]:
         """The work that holds an answer to the question, by the students' numbers.
 
         With `quick` only this lesson is read, so a copy that does not count may be among them.
@@ -46,7 +48,7 @@ def awaits(work: Work, exercise: str) -> bool:
     return mark.points is None or mark.outdated
 
 
-def likeness(work: Work, exercise: str, question: Question) -> str:
+def likeness(work: Work, exercise: str, question: WrittenQuestion) -> str:
     """The same for identical answers. Of a task or an attached picture, the text is not all."""
     answer = work.exercises[exercise].answer
     if question.is_task or "attachment:" in answer:
@@ -54,7 +56,7 @@ def likeness(work: Work, exercise: str, question: Question) -> str:
     return short_digest(answer.strip() if question.is_code else answer.split())
 
 
-def seen(desk: Desk, work: Work, exercise: str) -> dict[str, Any]:
+def seen(desk: MarkingDesk, work: Work, exercise: str) -> dict[str, Any]:
     """What a marker saw of a mark. They may replace it only while it is still so."""
     mark, met = work.mark(exercise), None
     if mark.rubric:

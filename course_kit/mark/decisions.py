@@ -12,7 +12,7 @@ from ..grade.work import Mark, Work
 from ..i18n import _
 from ..publish.grades import number, total
 from ..students import Adjustment
-from .desk import Desk, Refused
+from .desk import MarkingDesk, Refused
 
 MAX_COMMENT = 10_000
 
@@ -37,7 +37,7 @@ def read_points(text: str, top: float) -> float:
 
 
 def new_mark(
-    desk: Desk, work: Work, exercise: str, points: str, met: list[int] | None, comment: str
+    desk: MarkingDesk, work: Work, exercise: str, points: str, met: list[int] | None, comment: str
 ) -> Mark:
     """Typed `points` come before the sum of the rubric items `met`. With neither, it has none."""
     question = desk.questions.get(work.lesson, exercise, work.record.lang)
@@ -53,14 +53,14 @@ def new_mark(
     return Mark(score, comment.strip(), criteria, work.mark(exercise).extra)
 
 
-def set_mark(desk: Desk, author: Author, work: Work, exercise: str, mark: Mark) -> None:
+def set_mark(desk: MarkingDesk, author: Author, work: Work, exercise: str, mark: Mark) -> None:
     subject = f"mark/{exercise}"
     if mark.points != work.mark(exercise).points:
         decide(desk, author, work, f"dispute/{exercise}", [])
     decide(desk, author, work, subject, work.value(subject) | mark._asdict())
 
 
-def adjust(desk: Desk, author: Author, work: Work, amount: str, reason: str) -> None:
+def adjust(desk: MarkingDesk, author: Author, work: Work, amount: str, reason: str) -> None:
     """`amount` is points, or with % a share of the points that the lesson has earned."""
     value, percent = read_number(amount.strip().removesuffix("%")), amount.strip().endswith("%")
     top = 100 if percent else total(e.max_score for e in work.exercises.values())
@@ -72,11 +72,11 @@ def adjust(desk: Desk, author: Author, work: Work, amount: str, reason: str) -> 
     decide(desk, author, work, "adjustments", adjustments)
 
 
-def settle(desk: Desk, author: Author, work: Work) -> None:
+def settle(desk: MarkingDesk, author: Author, work: Work) -> None:
     decide(desk, author, work, "review", {"flagged": False, "evidence": work.evidence})
 
 
-def undo(desk: Desk, author: Author, request: str) -> None:
+def undo(desk: MarkingDesk, author: Author, request: str) -> None:
     changes = desk.changes.find(request=request)
     if not changes:
         raise Refused(_("That change was never saved, so there is nothing to undo."))
@@ -87,7 +87,7 @@ def undo(desk: Desk, author: Author, request: str) -> None:
         decide(desk, author, work, change.subject, change.before)
 
 
-def decide(desk: Desk, author: Author, work: Work, subject: str, value: Any) -> None:
+def decide(desk: MarkingDesk, author: Author, work: Work, subject: str, value: Any) -> None:
     """Give a subject of `grade.work` a new value."""
     before = work.value(subject)
     if _plain(before) == _plain(value):
@@ -103,7 +103,7 @@ def decide(desk: Desk, author: Author, work: Work, subject: str, value: Any) -> 
     desk.changed(work.student)
 
 
-def _say_who(desk: Desk, author: Author, question: str, option: str | None) -> None:
+def _say_who(desk: MarkingDesk, author: Author, question: str, option: str | None) -> None:
     try:
         people.answer(desk.out, question, option, author.who)
     except CourseError as error:
@@ -114,7 +114,7 @@ def _plain(value: Any) -> Any:
     return json.loads(json.dumps(value))
 
 
-def _write_mark(desk: Desk, work: Work, exercise: str, mark: Mark) -> None:
+def _write_mark(desk: MarkingDesk, work: Work, exercise: str, mark: Mark) -> None:
     submission = work.submission or desk.gradebook.add_submission(work.student, work.lesson)
     unscored = mark.points is None and work.exercises[exercise].score is None
     desk.gradebook.set_grade(

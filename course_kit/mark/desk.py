@@ -13,7 +13,7 @@ from ..grade.copying.stored import evidence_in, seen_in
 from ..grade.folder import Manifest
 from ..grade.gradebook import Gradebook
 from ..grade.migration import open_manifest
-from ..grade.people import Joined, Question, join
+from ..grade.people import IdentityQuestion, Joined, join
 from ..grade.people.facts import FILE
 from ..grade.results import publishing, result_of
 from ..grade.work import Work, Works
@@ -23,14 +23,14 @@ from ..pairs import Evidence
 from ..publish import write_feedback, write_grades
 from ..publish.grades import Grade, grade_of
 from ..students import StudentResult
-from .questions import Questions
+from .questions import WrittenQuestions
 
 
 class Refused(CourseError):
     """Nothing was changed, and trying again will not help."""
 
 
-class Desk:
+class MarkingDesk:
     def __init__(self, out: Path, who: str) -> None:
         self.out, self.who, self.manifest = out, who, open_manifest(out)
         if not (out / DATABASE).exists():
@@ -45,7 +45,7 @@ class Desk:
         with explained(out):
             self.refresh()
 
-    def __enter__(self) -> "Desk":
+    def __enter__(self) -> "MarkingDesk":
         return self
 
     def __exit__(self, *error: Any) -> None:
@@ -61,7 +61,7 @@ class Desk:
             return
         self.manifest = Manifest.read(self.out)
         self.reader, self.roster = Works(self.gradebook, self.manifest), self.gradebook.roster()
-        self.changes, self.questions = self.reader.changes, Questions(self.out)
+        self.changes, self.questions = self.reader.changes, WrittenQuestions(self.out)
         self._works: dict[str, dict[str, Work]] = {}
         self._results: dict[str, StudentResult] = {}
         self._grades: dict[str, tuple[StudentResult, Grade]] = {}
@@ -113,7 +113,7 @@ class Desk:
         """The rows of grades.csv. Each is made of the work of one or more of the `roster`."""
         return self._join("en")[0].results
 
-    def who_is_who(self) -> list[Question]:
+    def who_is_who(self) -> list[IdentityQuestion]:
         return self._join("en")[0].questions and self._join(get_language())[0].questions
 
     def counts(self, work: Work) -> bool:

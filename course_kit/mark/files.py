@@ -9,7 +9,7 @@ from ..grade.work import Work, short_digest
 from ..i18n import _
 from ..publish.markup import markdown
 from ..submission.reading import Cell, Unreadable, read_notebook
-from .names import Names
+from .names import StudentNames
 
 SHOWN = {
     ".pdf": "application/pdf",
@@ -33,7 +33,7 @@ def media_type(name: str) -> str:
     return SHOWN.get(suffix(name), "application/octet-stream" if is_saved else "text/plain")
 
 
-def files_of(work: Work, names: Names) -> dict[str, tuple[str, Path]]:
+def files_of(work: Work, names: StudentNames) -> dict[str, tuple[str, Path]]:
     """Each file's label and path, by a key that says nothing of the student."""
     others = [PurePosixPath(x).name for x in names.desk.manifest.lessons if x != work.lesson]
     own = [(name, path) for name, path in work.files if PurePosixPath(name).stem not in others]

@@ -14,7 +14,7 @@ from ..nbgrader_api.formgrader import add_formgrader
 from ..nbgrader_api.tables import explained
 from ..publish.markup import markdown
 from .decisions import decide, read_number, read_points, set_mark
-from .desk import Desk, Refused
+from .desk import MarkingDesk, Refused
 
 # Nothing comes from the network, and a picture in a student's answer cannot call home.
 POLICY = (
@@ -24,10 +24,10 @@ POLICY = (
 CHANGED = "This has changed since the page was opened. Reload it."
 
 
-class Keeper:
+class DeskKeeper:
     """Formgrader's changes are checked and logged like those of `mark`."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: MarkingDesk) -> None:
         self.desk = desk
 
     def html(self, cell: Any) -> str:
@@ -94,7 +94,7 @@ class Formgrader(ServerApp):
 
 
 def serve(out: Path, port: int, open_browser: bool, who: str) -> None:
-    with Desk(out, who) as desk:
+    with MarkingDesk(out, who) as desk:
         os.chdir(out)
         app = Formgrader.instance(
             port=port,
@@ -105,5 +105,5 @@ def serve(out: Path, port: int, open_browser: bool, who: str) -> None:
             tornado_settings={"headers": {"Content-Security-Policy": POLICY}},
         )
         app.initialize([f"--ServerApp.root_dir={Path.cwd()}"])
-        add_formgrader(app, Keeper(desk))
+        add_formgrader(app, DeskKeeper(desk))
         app.start()

@@ -11,8 +11,8 @@ from ..grade.work import Mark, Work
 from ..publish.grades import number
 from ..spreadsheet import TableError, plain, read_table
 from .decisions import decide, new_mark, read_number, set_mark
-from .desk import Desk, Refused
-from .names import Names
+from .desk import MarkingDesk, Refused
+from .names import StudentNames
 from .sheet import ALIAS, COLUMNS, TO_FILL, check, fields, gist, stamp
 
 NEEDED = ("student", "exercise", "answer", "points", "comment")
@@ -28,7 +28,7 @@ class Loaded:
     problems: list[str] = field(default_factory=list)  # One for each row that was not loaded.
 
 
-def load_sheet(desk: Desk, path: Path, overwrite: bool) -> Loaded:
+def load_sheet(desk: MarkingDesk, path: Path, overwrite: bool) -> Loaded:
     loaded, rows = Loaded(), _read(path)
     with desk.changing(via=path.name) as author:
         loader = _Loader(desk, author, overwrite, loaded)
@@ -74,7 +74,7 @@ def _is_mangled(text: str, saved: str) -> bool:
 
 @dataclass
 class _Loader:
-    desk: Desk
+    desk: MarkingDesk
     author: Author
     overwrite: bool
     loaded: Loaded
@@ -138,7 +138,7 @@ class _Loader:
         if stamps and stamps[0] != basis:
             raise Refused("The answer has changed since the sheet was made, or is another's.")
         if gist(row["answer"]) not in map(
-            gist, (answer, Names(self.desk, False).hide(answer, work))
+            gist, (answer, StudentNames(self.desk, False).hide(answer, work))
         ):
             raise Refused(
                 "The row's answer is not this student's: it changed, or cells were moved."

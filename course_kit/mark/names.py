@@ -7,14 +7,14 @@ from pathlib import PurePosixPath
 
 from ..grade.work import Work
 from ..i18n import _
-from .desk import Desk
+from .desk import MarkingDesk
 
 MIN_WORD, MIN_ID = 3, 6  # Anything shorter could be part of any answer.
 EDGE = r"(?<![^\W_]){}(?![^\W_])"
 
 
-class Names:
-    def __init__(self, desk: Desk, shown: bool) -> None:
+class StudentNames:
+    def __init__(self, desk: MarkingDesk, shown: bool) -> None:
         self.desk, self.shown = desk, shown
 
     def label(self, student: str) -> str:

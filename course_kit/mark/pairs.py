@@ -8,12 +8,12 @@ from ..grade.copying.stored import SEEN
 from ..i18n import _
 from ..pairs import Evidence, Pair, strength
 from .decisions import decide
-from .desk import Desk
+from .desk import MarkingDesk
 from .items import Button, Item, Pane
-from .names import Names
+from .names import StudentNames
 
 
-def pair_items(desk: Desk, names: Names) -> Iterator[Item]:
+def pair_items(desk: MarkingDesk, names: StudentNames) -> Iterator[Item]:
     people = {result.student.id: result for result in desk.people()}
     pairs = {pair.id: pair for result in people.values() for pair in result.pairs if pair.waiting}
 
@@ -32,13 +32,13 @@ def pair_items(desk: Desk, names: Names) -> Iterator[Item]:
         yield Item(pair.id, _("Alike work"), reasons, panes, [button], [x.key for x in new])
 
 
-def _told(piece: Evidence, names: Names) -> str:
+def _told(piece: Evidence, names: StudentNames) -> str:
     if piece.kind == "id" and not names.shown:
         piece = piece._replace(detail="…")
     return piece.sentence(lambda student: names.label(piece.account_of(student)))
 
 
-def _pane(desk: Desk, student: str, evidence: Sequence[Evidence]) -> Pane:
+def _pane(desk: MarkingDesk, student: str, evidence: Sequence[Evidence]) -> Pane:
     works, cells = {}, []
     for piece in evidence:
         work = desk.works(piece.account_of(student))[piece.lesson]
@@ -48,7 +48,7 @@ def _pane(desk: Desk, student: str, evidence: Sequence[Evidence]) -> Pane:
     return Pane(list(works.values()), list(dict.fromkeys(cells)))
 
 
-def _settle(desk: Desk, pair: Pair, author: Author) -> None:
+def _settle(desk: MarkingDesk, pair: Pair, author: Author) -> None:
     for account, lesson in sorted({(x.accounts[0], x.lesson) for x in pair.waiting}):
         work = desk.works(account)[lesson]
         keys = [piece.key for piece in pair.waiting if piece.lesson == lesson]

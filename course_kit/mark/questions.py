@@ -16,7 +16,7 @@ SCHEME = re.compile(r"(?ms)^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*")
 
 
 @dataclass(frozen=True)
-class Question:
+class WrittenQuestion:
     prompt: str = ""  # Markdown.
     model: str = ""
     rubric: list[RubricItem] = field(default_factory=list)
@@ -44,25 +44,25 @@ def cells_of(path: Path) -> list[dict[str, Any]]:
     return cells
 
 
-class Questions:
+class WrittenQuestions:
     def __init__(self, out: Path) -> None:
         self.out = out
-        self._read: dict[tuple[Path, int], dict[str, Question]] = {}
+        self._read: dict[tuple[Path, int], dict[str, WrittenQuestion]] = {}
 
     def master(self, lesson: str, lang: str) -> Path:
         """An older grading folder has the master in one language only."""
         kept = (notebook_path(self.out / "masters" / x, lesson) for x in (lang, *LANGUAGES))
         return next(filter(Path.exists, kept), notebook_path(self.out / "source", lesson))
 
-    def get(self, lesson: str, exercise: str, lang: str) -> Question:
+    def get(self, lesson: str, exercise: str, lang: str) -> WrittenQuestion:
         path = self.master(lesson, lang)
         key = path, path.stat().st_mtime_ns if path.exists() else 0
         if key not in self._read:
             self._read[key] = _questions(cells_of(path))
-        return self._read[key].get(exercise, Question())
+        return self._read[key].get(exercise, WrittenQuestion())
 
 
-def _questions(cells: list[dict[str, Any]]) -> dict[str, Question]:
+def _questions(cells: list[dict[str, Any]]) -> dict[str, WrittenQuestion]:
     """A question is the text above its answer. A task is its own."""
     questions, prompt = {}, ""
     pictures: dict[str, Any] = {}
@@ -73,7 +73,9 @@ def _questions(cells: list[dict[str, Any]]) -> dict[str, Question]:
             prompt, source = SCHEME.sub("", source), "\n".join(SCHEME.findall(source))
         if is_task or (flags.get("solution") and flags.get("grade")):
             model, rubric = split_rubric(MARKER.sub("", source))
-            questions[cell["id"]] = Question(prompt, model, rubric, is_code, is_task, pictures)
+            questions[cell["id"]] = WrittenQuestion(
+                prompt, model, rubric, is_code, is_task, pictures
+            )
         elif not is_code:
             prompt, pictures = source, cell.get("attachments", {})
     return questions

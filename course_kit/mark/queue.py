@@ -18,17 +18,17 @@ from ..grade.work import Mark, Work, short_digest
 from ..i18n import _
 from ..publish.grades import number
 from .decisions import decide, set_mark, settle
-from .desk import Desk
+from .desk import MarkingDesk
 from .items import Button, Item, Pane
-from .names import Names
+from .names import StudentNames
 from .pairs import pair_items
 
 
-def open_items(desk: Desk, names: Names) -> dict[str, Item]:
+def open_items(desk: MarkingDesk, names: StudentNames) -> dict[str, Item]:
     return {item.id: item for source in SOURCES for item in source(desk, names)}
 
 
-def _reviews(desk: Desk, names: Names) -> Iterator[Item]:
+def _reviews(desk: MarkingDesk, names: StudentNames) -> Iterator[Item]:
     for student in desk.in_order():
         uploads: dict[str, list[Work]] = {}
         for work in filter(desk.counts, desk.works(student).values()):
@@ -41,7 +41,7 @@ def _reviews(desk: Desk, names: Names) -> Iterator[Item]:
             yield _upload_item(desk, id, works)
 
 
-def _empty_handed(desk: Desk, names: Names) -> Iterator[Item]:
+def _empty_handed(desk: MarkingDesk, names: StudentNames) -> Iterator[Item]:
     for person in desk.people():
         works = desk.works_of(person)
         if works and not any(x.submitted or x.settled or x.reviews for x in person.lessons):
@@ -50,7 +50,7 @@ def _empty_handed(desk: Desk, names: Names) -> Iterator[Item]:
             yield _settling(desk, short_digest(owed[0].student, []), [reason], Pane(owed))
 
 
-def _who_is_who(desk: Desk, names: Names) -> Iterator[Item]:
+def _who_is_who(desk: MarkingDesk, names: StudentNames) -> Iterator[Item]:
     for question in desk.who_is_who():
         held = [desk.works(account)[lesson] for account, lesson in question.work]
         rows = (person for person in desk.people() if person.student.id in question.students)
@@ -65,11 +65,11 @@ def _who_is_who(desk: Desk, names: Names) -> Iterator[Item]:
         yield Item(id, title, [question.reason], panes, buttons, list(question.options), True)
 
 
-def _say_who(desk: Desk, work: Work, question: str, option: str, author: Author) -> None:
+def _say_who(desk: MarkingDesk, work: Work, question: str, option: str, author: Author) -> None:
     decide(desk, author, work, f"who/{question}", [option, author.request])
 
 
-def _upload_item(desk: Desk, id: str, works: list[Work]) -> Item:
+def _upload_item(desk: MarkingDesk, id: str, works: list[Work]) -> Item:
     work = works[0]
     return _settling(desk, id, reviews(work)[-1].reasons, Pane(works, _cells_named(work)))
 
@@ -84,7 +84,7 @@ def _cells_named(work: Work) -> list[str]:
     return list(dict.fromkeys(["student_id"] * bool(about_id) + cells))
 
 
-def _settling(desk: Desk, id: str, reasons: list[str], pane: Pane) -> Item:
+def _settling(desk: MarkingDesk, id: str, reasons: list[str], pane: Pane) -> Item:
     def act(author: Author) -> None:
         for work in pane.works:
             settle(desk, author, work)
@@ -98,7 +98,7 @@ def _settling(desk: Desk, id: str, reasons: list[str], pane: Pane) -> Item:
     return Item(id, title, reasons, [pane], [Button(label, act)], evidence)
 
 
-def _mark_item(desk: Desk, work: Work, review: Review) -> Item:
+def _mark_item(desk: MarkingDesk, work: Work, review: Review) -> Item:
     id = review.exercise
     mark, disputes = work.mark(id), work.value(f"dispute/{id}")
 
@@ -123,12 +123,12 @@ def _mark_item(desk: Desk, work: Work, review: Review) -> Item:
     return Item(review.id, title, review.reasons, [Pane([work], [id])], buttons, evidence)
 
 
-def _take(desk: Desk, work: Work, exercise: str, mark: Mark, author: Author) -> None:
+def _take(desk: MarkingDesk, work: Work, exercise: str, mark: Mark, author: Author) -> None:
     decide(desk, author, work, f"dispute/{exercise}", [])
     set_mark(desk, author, desk.works(work.student)[work.lesson], exercise, mark)
 
 
-SOURCES: list[Callable[[Desk, Names], Iterator[Item]]] = [
+SOURCES: list[Callable[[MarkingDesk, StudentNames], Iterator[Item]]] = [
     _who_is_who,
     _reviews,
     _empty_handed,

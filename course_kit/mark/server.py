@@ -22,9 +22,9 @@ from ..i18n import LANGUAGES, language
 from ..publish.pages import TEMPLATES
 from .actions import Overtaken, carry_out
 from .answers import Share
-from .desk import Desk, Refused
+from .desk import MarkingDesk, Refused
 from .files import cell_html, cells_in, files_of, media_type, suffix
-from .names import Names
+from .names import StudentNames
 from .views import Views
 
 PORT = 8898
@@ -43,7 +43,7 @@ PUBLISH_AFTER = 1.0  # Seconds without a change.
 
 @dataclass
 class Site:
-    desk: Desk
+    desk: MarkingDesk
     share: Share
     port: int
     lang: str | None  # By default the browser's.
@@ -115,8 +115,8 @@ class Handler(web.RequestHandler):
         return next(wish for wish in wishes if wish in LANGUAGES)
 
     @property
-    def names(self) -> Names:
-        return Names(self.site.desk, self.get_query_argument("names", "") == "1")
+    def names(self) -> StudentNames:
+        return StudentNames(self.site.desk, self.get_query_argument("names", "") == "1")
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         self.set_header("Content-Type", "text/plain")
@@ -180,7 +180,7 @@ class Api(Handler):
             self.write({"error": f"The request does not fit this grading folder: {error!r}"})
 
 
-class File(Handler):
+class StudentFile(Handler):
     def get(self, student: str, key: str) -> None:
         desk = self.site.desk
         try:
@@ -222,7 +222,7 @@ async def serve(site: Site, sockets: list[socket.socket], ready: Callable[[str],
         (r"/", Page),
         (r"/(\w+\.(js|css))", Script),
         (rf"/api/({VIEWS}|status|change)", Api),
-        (r"/file/(\d{1,9})/(\w+)", File),
+        (r"/file/(\d{1,9})/(\w+)", StudentFile),
     ]
     app = web.Application(routes, site=site, log_function=lambda handler: None)
     server = httpserver.HTTPServer(app, max_body_size=2**24)

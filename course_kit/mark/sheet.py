@@ -16,8 +16,8 @@ from ..grade.work import Work, short_digest
 from ..i18n import _, language
 from ..publish.grades import as_text, number
 from .answers import Share, awaits, likeness, seen
-from .desk import Desk
-from .names import Names
+from .desk import MarkingDesk
+from .names import StudentNames
 
 # With their widths. A header is the same in every language, since `loading` reads it.
 COLUMNS = {
@@ -36,7 +36,7 @@ def gist(text: str) -> str:
     ]
 
 
-def fields(desk: Desk, work: Work, exercise: str) -> dict[str, str]:
+def fields(desk: MarkingDesk, work: Work, exercise: str) -> dict[str, str]:
     """The mark as a row shows it. That of an answer that has changed has to be given again."""
     state = seen(desk, work, exercise)
     if work.mark(exercise).outdated:
@@ -49,20 +49,22 @@ def stamp(value: str) -> str:
     return short_digest(unicodedata.normalize("NFKC", value).split())[:5]
 
 
-def check(desk: Desk, work: Work, exercise: str) -> list[str]:
+def check(desk: MarkingDesk, work: Work, exercise: str) -> list[str]:
     """Tells at loading whether the answer or the rubric changed, and which cells were filled in."""
     rubric = desk.questions.get(work.lesson, exercise, "en").rubric
     basis = "x" + seen(desk, work, exercise)["basis"]  # Without the x, it might pass for a number.
     return [basis, short_digest(rubric)[:5], *map(stamp, fields(desk, work, exercise).values())]
 
 
-def write_sheet(desk: Desk, share: Share, path: Path, lang: str, shown: bool) -> tuple[int, int]:
+def write_sheet(
+    desk: MarkingDesk, share: Share, path: Path, lang: str, shown: bool
+) -> tuple[int, int]:
     """Return how many answers it has, and how many of them await a mark."""
     if path.suffix.lower() != ".xlsx":
         raise CourseError(f"--sheet writes an Excel workbook: name it {path.stem}.xlsx.")
     if path.exists():
         raise CourseError(f"{path} exists, and may hold marks. Give the new sheet another name.")
-    names, rows, questions = Names(desk, shown), [], []
+    names, rows, questions = StudentNames(desk, shown), [], []
     for place, (lesson, id) in enumerate(share.questions(desk)):
         works = share.answers(desk, lesson, id)
         question = desk.questions.get(lesson, id, lang)
@@ -83,7 +85,7 @@ def write_sheet(desk: Desk, share: Share, path: Path, lang: str, shown: bool) ->
     return len(rows), sum(awaits(work, id) for _order, work, id in rows)
 
 
-def _row(desk: Desk, names: Names, work: Work, id: str) -> list[Any]:
+def _row(desk: MarkingDesk, names: StudentNames, work: Work, id: str) -> list[Any]:
     mark, answer = fields(desk, work, id), names.hide(work.exercises[id].answer, work)
     return [
         work.student if names.shown else f"anon-{desk.numbers[work.student]:03}",
@@ -127,7 +129,9 @@ def _format(sheet: Worksheet) -> None:
                 cell.font, cell.alignment = Font(color="999999", size=8), Alignment("fill", "top")
 
 
-def _guide(sheet: Worksheet, desk: Desk, questions: list[tuple[str, str]], lang: str) -> None:
+def _guide(
+    sheet: Worksheet, desk: MarkingDesk, questions: list[tuple[str, str]], lang: str
+) -> None:
     sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 24, 110
     how = _(
         "For each answer, type in `rubric` the numbers of the items that it meets (1 2, or 0 for "

@@ -13,9 +13,9 @@ from ..publish.markup import markdown, markdown_line
 from ..publish.pages import prose
 from ..students import Adjustment, StudentResult
 from .answers import Share, awaits, likeness, seen
-from .desk import Desk
+from .desk import MarkingDesk
 from .files import cell_html, cells_in, files_of, media_type
-from .names import Names
+from .names import StudentNames
 from .questions import cells_of
 from .queue import Pane, open_items
 
@@ -27,7 +27,7 @@ Json = dict[str, Any]
 class Views:
     """For one request, in the current language."""
 
-    def __init__(self, desk: Desk, share: Share, names: Names) -> None:
+    def __init__(self, desk: MarkingDesk, share: Share, names: StudentNames) -> None:
         self.desk, self.share, self.names = desk, share, names
 
     def overview(self) -> Json:
@@ -285,7 +285,7 @@ def _answer_html(text: str, is_code: bool) -> str:
     return cell_html(text, is_code) if text else ""
 
 
-def rubric_version(desk: Desk, lesson: str, exercise: str) -> str:
+def rubric_version(desk: MarkingDesk, lesson: str, exercise: str) -> str:
     return short_digest(desk.questions.get(lesson, exercise, "en").rubric)
 
 

@@ -105,13 +105,13 @@ class Comments(Kept, apihandlers.CommentCollectionHandler):
     pass
 
 
-class Grade(Kept, apihandlers.GradeHandler):
+class OneGrade(Kept, apihandlers.GradeHandler):
     @web.authenticated
     def put(self, id: str) -> None:
         self.keep("score", self.gradebook.find_grade_by_id, id)
 
 
-class Comment(Kept, apihandlers.CommentHandler):
+class OneComment(Kept, apihandlers.CommentHandler):
     @web.authenticated
     def put(self, id: str) -> None:
         self.keep("comment", self.gradebook.find_comment_by_id, id)
@@ -130,8 +130,8 @@ def add_formgrader(app: ServerApp, keeper: Keeper) -> None:
         (r"/(?:notebooks|tree)/.*", SwitchedOff),
         (r"/formgrader/api/grades", Grades),
         (r"/formgrader/api/comments", Comments),
-        (r"/formgrader/api/grade/([^/]+)", Grade),
-        (r"/formgrader/api/comment/([^/]+)", Comment),
+        (r"/formgrader/api/grade/([^/]+)", OneGrade),
+        (r"/formgrader/api/comment/([^/]+)", OneComment),
         (r"/formgrader/api/submitted_notebook/([^/]+)/flag", Flag),
     ]
     app.web_app.add_handlers(".*$", routes)

@@ -1,5 +1,5 @@
 """A quiz on paper. A lesson takes part by defining `QUIZ`, and `printing` makes the pages."""
 
-from .problem import Blank, Mark, QuizProblem, Scatter, Table
+from .problem import Blank, Grid, QuizProblem, Scatter, Shape
 
-__all__ = ["Blank", "Mark", "QuizProblem", "Scatter", "Table"]
+__all__ = ["Blank", "Grid", "QuizProblem", "Scatter", "Shape"]

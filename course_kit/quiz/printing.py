@@ -18,18 +18,18 @@ from ..publish.markup import markdown
 from ..publish.pages import TEMPLATES
 from ..settings import assigned, read_settings
 from ..tutor.variants import Data
-from .problem import Blank, Mark, QuizProblem, Scatter
+from .problem import Blank, QuizProblem, Scatter, Shape
 
 SEED = "seed.txt"
 
 
-class Candidate(Protocol):
+class Examinee(Protocol):
     name: str
     id: str
 
 
 class Paper(NamedTuple):
-    student: Candidate
+    student: Examinee
     problems: list[tuple[QuizProblem, Data]]
 
 
@@ -74,7 +74,7 @@ def write_quiz(
     out: Path,
     course: Course,
     problems: Sequence[QuizProblem],
-    students: Iterable[Candidate],
+    students: Iterable[Examinee],
     languages: Sequence[str],
 ) -> list[Path]:
     """A student has the same numbers in every language, whoever else is on the list."""
@@ -94,12 +94,12 @@ def write_quiz(
                     render=cache(lambda text: markdown(text, trusted=True)),
                     is_figure=lambda part: isinstance(part, Scatter),
                     is_blank=lambda cell: isinstance(cell, Blank),
-                    Mark=Mark,
+                    Shape=Shape,
                 )
             paths.append(out / f"{name}-{lang}.html")
             write_text(paths[-1], page)
     return paths
 
 
-def _data(course: Course, problem: QuizProblem, student: Candidate, seed: str) -> Data:
+def _data(course: Course, problem: QuizProblem, student: Examinee, seed: str) -> Data:
     return course.sheet(student.id, seed).data(next(iter(problem.practice.steps.values())))

@@ -22,13 +22,13 @@ class Blank:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """Text is a heading, a `Blank` is a box, and anything else is given."""
 
     rows: Sequence[Sequence[object]]
 
 
-class Mark(IntEnum):
+class Shape(IntEnum):
     """Shapes that a black-and-white copy keeps apart. Labels 0 to 2 are the first three."""
 
     DOT = 0
@@ -62,4 +62,4 @@ class QuizProblem:
     practice: PracticeTopic
     title: str
     question: str  # In Markdown.
-    layout: Callable[..., Sequence[Table | Scatter]]  # From the data, left to right.
+    layout: Callable[..., Sequence[Grid | Scatter]]  # From the data, left to right.

@@ -26,7 +26,7 @@ Examine = Callable[[Part, Session], Reply]
 
 
 @dataclass(frozen=True)
-class Mark:
+class CellScore:
     score: float
     passed: bool
     why: str
@@ -37,7 +37,7 @@ class Mark:
 
 @dataclass
 class Marking:
-    marks: dict[str, Mark] = field(default_factory=dict)  # By test cell.
+    marks: dict[str, CellScore] = field(default_factory=dict)  # By test cell.
     notes: list[Note] = field(default_factory=list)
     replies: dict[int, Reply] = field(default_factory=dict)  # By the student's cell.
     student: str = ""  # The id given to `start`, in comparable form.
@@ -189,7 +189,7 @@ class _Marker:
     def _answered(self, test: Part) -> bool:
         return not self.match.lesson.answers[test] or self.match.is_answered(test)
 
-    def _judge(self, test: Part, blank_counts: bool = False) -> tuple[Mark, bool]:
+    def _judge(self, test: Part, blank_counts: bool = False) -> tuple[CellScore, bool]:
         """A test cell's mark, and whether the checks that the student could see passed."""
         parts, points = test.as_test, test.points or 0.0
         why = ""
@@ -218,8 +218,8 @@ class _Marker:
                 result = self._ordinary(test, parts.ordinary)
                 if answered or result.score:
                     return result, test.master != test.blank.source
-            return Mark(0.0, False, "", attempted=False), False
-        return Mark(points, True, why), True
+            return CellScore(0.0, False, "", attempted=False), False
+        return CellScore(points, True, why), True
 
     def _observe(self, check: Check) -> Reply:
         request = self.course.request(check.exercise, check.secrets.get("seed"))
@@ -248,18 +248,20 @@ class _Marker:
             return Verdict("wrong", _("The answer could not be read: {error}.", error=kind))
         return None
 
-    def _failure(self, test: Part, verdict: Verdict) -> Mark:
+    def _failure(self, test: Part, verdict: Verdict) -> CellScore:
         replies = filter(None, map(self.marking.replies.get, self.match.answer_cells(test)[0]))
         failed = next((reply for reply in replies if reply.problem), Reply({}))
         # A named mistake says more than a later error, unless none of the cell ran.
         outranks = not verdict.mistake or failed.raised("SyntaxError")
         if (problem := failed.problem) and self._answered(test) and outranks:
-            return Mark(0.0, False, _("Your answer's cell did not finish: {cause}.", cause=problem))
+            return CellScore(
+                0.0, False, _("Your answer's cell did not finish: {cause}.", cause=problem)
+            )
         if verdict.status == "unattempted":
-            return Mark(0.0, False, "", attempted=False)
-        return Mark(0.0, False, verdict.message, True, verdict.mistake, verdict.wrong_choices)
+            return CellScore(0.0, False, "", attempted=False)
+        return CellScore(0.0, False, verdict.message, True, verdict.mistake, verdict.wrong_choices)
 
-    def _ordinary(self, test: Part, source: str) -> Mark:
+    def _ordinary(self, test: Part, source: str) -> CellScore:
         """As in nbgrader, a number at the end is the score. Doubtful endings earn nothing."""
         points, reply = test.points or 0.0, self.examine(test, self.session)
         value = reply.data.get("value")
@@ -273,13 +275,13 @@ class _Marker:
         if reply.problem or value is False:
             return self._failure(test, Verdict("wrong", _("A test failed.")))
         if isinstance(value, float) and 0 <= value <= points:
-            return Mark(value, value == points, "" if value == points else _("A test failed."))
+            return CellScore(value, value == points, "" if value == points else _("A test failed."))
         # An ordinary course was written to nbgrader's rule: a test that raises nothing has passed.
         shown = value is True or (not isinstance(value, float) and can_fail(source))
         if shown or self.match.lesson.is_ordinary:
-            return Mark(points, True, "")
+            return CellScore(points, True, "")
         self._review(N_("The test of {id} shows neither a pass nor a failure."), id=test.id)
-        return Mark(0.0, False, _("A test failed."))
+        return CellScore(0.0, False, _("A test failed."))
 
     def _note_unseen_work(self) -> None:
         """An exercise counts as not attempted, though the student wrote something for it."""

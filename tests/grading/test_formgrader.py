@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course_kit.mark.decisions import new_mark, set_mark
-from course_kit.mark.desk import Desk
+from course_kit.mark.desk import MarkingDesk
 
 pytestmark = pytest.mark.browser
 
@@ -96,7 +96,7 @@ def test_marking(browser, served, tmp_path):
     page.mouse.wheel(0, -300)
     expect(score).to_have_value("0.5")
 
-    with Desk(tmp_path / OUT, "Omar") as desk, desk.changing() as author:
+    with MarkingDesk(tmp_path / OUT, "Omar") as desk, desk.changing() as author:
         work = desk.works("ana")[LESSON]
         assert work.mark(WRITTEN).points == 0.5
         set_mark(desk, author, work, WRITTEN, new_mark(desk, work, WRITTEN, "1", None, ""))
@@ -122,6 +122,6 @@ def test_marking(browser, served, tmp_path):
         (row,) = csv.DictReader(file)
     assert (row[WRITTEN], row["pending"], row["status"]) == ("1.5", "0", "review")
     assert "Well put." in (tmp_path / OUT / "feedback" / "ana" / "feedback.html").read_text()
-    with Desk(tmp_path / OUT, "") as desk:
+    with MarkingDesk(tmp_path / OUT, "") as desk:
         assert [change.who for change in desk.changes.find()] == ["Inés", "Omar", "Inés", "Inés"]
     assert {path.name for path in tmp_path.iterdir()} == {"class", "runtime", OUT}

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from course_kit.mark.desk import Desk
+from course_kit.mark.desk import MarkingDesk
 from course_kit.mark.files import files_of
-from course_kit.mark.names import Names
+from course_kit.mark.names import StudentNames
 from course_kit.submission.lesson import Lesson
 from course_kit.submission.matching import Match
 from course_kit.submission.reading import parse_notebook, read_notebook
@@ -110,8 +110,8 @@ def test_the_marker_gets_the_text(graded, folder, name):
 def test_the_marker_gets_the_file(graded, folder, name):
     row = graded.rows[name]
     assert (row.pending, row.status) == (2, "review") and FILES[name] in " ".join(row.notes)
-    with Desk(folder / "out", "") as desk:
-        files = dict(files_of(desk.works(name)["05_silhouette"], Names(desk, True)).values())
+    with MarkingDesk(folder / "out", "") as desk:
+        files = dict(files_of(desk.works(name)["05_silhouette"], StudentNames(desk, True)).values())
     assert files[FILES[name]].read_bytes() == b"\x00\xff"
 
 

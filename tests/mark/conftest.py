@@ -19,8 +19,8 @@ from typer.testing import CliRunner
 from course_kit.grade import publish
 from course_kit.mark.actions import carry_out
 from course_kit.mark.answers import Share, seen
-from course_kit.mark.desk import Desk
-from course_kit.mark.names import Names
+from course_kit.mark.desk import MarkingDesk
+from course_kit.mark.names import StudentNames
 from course_kit.mark.views import Views
 from course_lib.cli import app
 from course_lib.course import COURSE
@@ -107,7 +107,7 @@ class Marker:
     """Makes the requests that the page makes."""
 
     def __init__(self, desk):
-        self.desk, self.views = desk, Views(desk, Share(), Names(desk, False))
+        self.desk, self.views = desk, Views(desk, Share(), StudentNames(desk, False))
 
     def send(self, **request):
         request = {"id": uuid.uuid4().hex, "lesson": LESSON, **request}
@@ -135,7 +135,7 @@ class Marker:
 @pytest.fixture
 def marker(out):
     with ExitStack() as stack:
-        yield lambda who="prof": Marker(stack.enter_context(Desk(out, who)))
+        yield lambda who="prof": Marker(stack.enter_context(MarkingDesk(out, who)))
 
 
 @pytest.fixture(scope="session")

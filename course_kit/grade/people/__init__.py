@@ -14,18 +14,18 @@ from ...errors import CourseError
 from ...i18n import _
 from ...students import LessonResult, Student, StudentResult
 from .credit import Piece, check_ids, group_members, own_pieces
-from .facts import Decision, Facts, Question, changing
+from .facts import Decision, Facts, IdentityQuestion, changing
 from .identity import Account, Class, Person
 from .rows import choose, not_handed_in
 from .whose import whose_questions
 
-__all__ = ["Joined", "Question", "answer", "join", "join_rows", "questions", "separate"]
+__all__ = ["IdentityQuestion", "Joined", "answer", "join", "join_rows", "questions", "separate"]
 
 
 @dataclass
 class Joined:
     results: list[StudentResult]  # The rows.
-    questions: list[Question]  # The open ones.
+    questions: list[IdentityQuestion]  # The open ones.
     owners: dict[tuple[str, str], frozenset[str]]  # The rows that an account's lesson belongs to.
     keys: dict[str, list[str]]  # By row, its place on the class list and its accounts.
     left_out: list[str]
@@ -119,7 +119,7 @@ def load(out: Path) -> Joined:
     return join(out, load_accounts(out))
 
 
-def questions(out: Path) -> list[Question]:
+def questions(out: Path) -> list[IdentityQuestion]:
     return load(out).questions
 
 

@@ -9,7 +9,7 @@ from ...i18n import _
 from ...lms.names import id_key
 from ...spreadsheet import plain
 from ...students import LessonResult
-from .facts import Decision, Facts, Question
+from .facts import Decision, Facts, IdentityQuestion
 from .identity import Account, Class, Person, has_work
 
 MAX_PARTNERS = 4
@@ -81,7 +81,7 @@ def own_pieces(everybody: Class) -> list[Piece]:
     ]
 
 
-def check_ids(pieces: list[Piece], everybody: Class, facts: Facts) -> Iterator[Question]:
+def check_ids(pieces: list[Piece], everybody: Class, facts: Facts) -> Iterator[IdentityQuestion]:
     """Give a pair's work to both, and ask about any other id that is not the sender's."""
     known = everybody.with_id if everybody.has_roster else _usual_ids(everybody.people)
     for piece in pieces:
@@ -124,7 +124,7 @@ def _question_id(piece: Piece) -> str:
     return "/".join(["id", *piece.key, piece.typed[:80]])
 
 
-def _question(piece: Piece, others: list[Person]) -> Question:
+def _question(piece: Piece, others: list[Person]) -> IdentityQuestion:
     (sender,) = piece.owners
     piece.in_doubt = sender not in piece.named
     words = {"name": sender.row, "other": ", ".join(other.row for other in others)}
@@ -144,4 +144,4 @@ def _question(piece: Piece, others: list[Person]) -> Question:
         options["/other"] = _("It is another student")
         effects["/other"] = Decision(apart=[piece.account.id, *rest])
     rows = tuple(person.row for person in (sender, *others))
-    return Question(_question_id(piece), reason, rows, (piece.key,), options, effects)
+    return IdentityQuestion(_question_id(piece), reason, rows, (piece.key,), options, effects)

@@ -27,7 +27,7 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Question:
+class IdentityQuestion:
     id: str
     reason: str
     students: tuple[str, ...]  # Rows of grades.csv.

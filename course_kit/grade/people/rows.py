@@ -7,13 +7,13 @@ from ...i18n import _
 from ...publish.grades import is_graded, number
 from ...students import ExerciseResult, LessonResult
 from .credit import Piece
-from .facts import Decision, Question
+from .facts import Decision, IdentityQuestion
 from .identity import Person, has_work
 
 
 def choose(
     person: Person, pieces: list[Piece], answers: dict[str, Decision]
-) -> tuple[LessonResult, Question | None]:
+) -> tuple[LessonResult, IdentityQuestion | None]:
     """The piece that can earn most, whichever came first. Ask if anything is lost with the rest."""
     if len(pieces) == 1:
         return pieces[0].lesson, None
@@ -29,7 +29,7 @@ def choose(
         reason = _("This lesson came in different versions: {copies}. Which counts?", copies=copies)
         usable = [best, *(piece for piece in rivals if is_graded(piece.lesson))]
         options = {piece.account.id: _option(piece) for piece in usable}
-        question = Question(id, reason, (person.row,), (best.key,), options)
+        question = IdentityQuestion(id, reason, (person.row,), (best.key,), options)
     lesson = best.lesson
     for piece in (piece for piece in pieces if piece is not best):
         note = _(

@@ -6,13 +6,13 @@ from difflib import get_close_matches
 from ...i18n import _
 from ...lms.names import Likeness, id_key
 from ...spreadsheet import plain
-from .facts import Decision, Facts, Question
+from .facts import Decision, Facts, IdentityQuestion
 from .identity import Class, Person, with_id
 
 MAX_CANDIDATES = 6
 
 
-def whose_questions(everybody: Class, facts: Facts) -> Iterator[Question]:
+def whose_questions(everybody: Class, facts: Facts) -> Iterator[IdentityQuestion]:
     by_id = with_id(everybody.people)
     known_as_unlisted = {key for d in facts.answers().values() for key in d.apart[:1]}
     spelt = {plain(person.name): person for person in everybody.people if person.listed}
@@ -69,7 +69,7 @@ def _candidates(person: Person, everybody: Class, by_id: dict[str, list[Person]]
 
 def _question(
     person: Person, candidates: list[Person], reason: str, by_id: dict[str, list[Person]]
-) -> Question:
+) -> IdentityQuestion:
     account, candidates = person.accounts[0], candidates[:MAX_CANDIDATES]
     typed = (x.typed_id for a in person.accounts for x in a.lessons.values() if x.typed_id)
     for id in dict.fromkeys(typed):
@@ -93,4 +93,4 @@ def _question(
     work = tuple((a.id, name) for a in person.accounts for name in a.lessons or [first])
     rows = tuple(filter(None, [person.row, *(other.row for other in candidates)]))
     id = "/".join(["whose", account.id, *(other.keys[0] for other in candidates)])
-    return Question(id, reason, rows, work, options, effects)
+    return IdentityQuestion(id, reason, rows, work, options, effects)

@@ -72,7 +72,7 @@ def _numbered(match: re.Match[str]) -> re.Match[str] | None:
     return re.fullmatch(SHAPE.format(name=re.escape(match.string[: match.end("id")])), match.string)
 
 
-class Gradebook(GradeFile):
+class CanvasGradebook(GradeFile):
     lms = "canvas"
     expected = 'of a Canvas gradebook ("Student" and "ID")'
 
@@ -105,4 +105,4 @@ class Gradebook(GradeFile):
         return self.table([*self.who, self.grade], self.maxima)
 
 
-SYSTEM = System(re.compile(SHAPE.format(name=NAME)), claims, Gradebook)
+SYSTEM = System(re.compile(SHAPE.format(name=NAME)), claims, CanvasGradebook)

@@ -46,7 +46,7 @@ def claims(named: Named) -> Iterator[Claim]:
         yield Claim(owner, renamed(entry, match["file"]))
 
 
-class Worksheet(GradeFile):
+class MoodleWorksheet(GradeFile):
     lms = "moodle"
     expected = 'of a Moodle grading worksheet ("Identifier" and "Grade", in English or Spanish)'
 
@@ -133,7 +133,7 @@ def feedback_folder(student: Student) -> str:
 SYSTEM = System(
     PATTERN,
     claims,
-    Worksheet,
+    MoodleWorksheet,
     names_folders=True,
     keeps_ids=False,
     anonymous=ANONYMOUS,

@@ -3,16 +3,16 @@
 import numpy as np
 
 from course_kit.i18n import N_, _
-from course_kit.quiz import Blank, Mark, QuizProblem, Scatter, Table
+from course_kit.quiz import Blank, Grid, QuizProblem, Scatter, Shape
 
 from ...metrics import hopkins_at
 from .exercises import PRACTICE
 
 
-def _paper(X: np.ndarray, real: np.ndarray, random: np.ndarray) -> list[Table | Scatter]:
+def _paper(X: np.ndarray, real: np.ndarray, random: np.ndarray) -> list[Grid | Scatter]:
     result, points = hopkins_at(X, real, random), np.vstack([X, random])
     names = [*map(str, range(len(X))), "A", "B"]
-    marks = [Mark.RINGED if i in real else Mark.DOT for i in range(len(X))] + [Mark.CROSS] * 2
+    marks = [Shape.RINGED if i in real else Shape.DOT for i in range(len(X))] + [Shape.CROSS] * 2
     work: list[list[object]] = [
         ["", "u₁", "u₂", "w₁", "w₂"],
         [_("From"), *(names[i] for i in real), "A", "B"],
@@ -20,9 +20,9 @@ def _paper(X: np.ndarray, real: np.ndarray, random: np.ndarray) -> list[Table | 
         [_("Distance"), *map(Blank, [*result.u, *result.w])],
     ]
     return [
-        Table([["", *names], ["x", *points[:, 0]], ["y", *points[:, 1]]]),
-        Table(work),
-        Table([["H", Blank(result.statistic)]]),
+        Grid([["", *names], ["x", *points[:, 0]], ["y", *points[:, 1]]]),
+        Grid(work),
+        Grid([["H", Blank(result.statistic)]]),
         Scatter(points, marks, names),
     ]
 

@@ -3,21 +3,21 @@
 import numpy as np
 
 from course_kit.i18n import N_, _
-from course_kit.quiz import Blank, QuizProblem, Table
+from course_kit.quiz import Blank, Grid, QuizProblem
 
 from .exercises import PRACTICE, _blocks, _jumps, _order
 
 
-def _paper(D: np.ndarray) -> list[Table]:
+def _paper(D: np.ndarray) -> list[Grid]:
     names, order = [*map(str, range(len(D)))], _order(D)
     steps = [
         [_("Order"), *map(Blank, order)],
         [_("Jump"), "–", *map(Blank, _jumps(D, order)[1:])],
     ]
     return [
-        Table([["D", *names], *([name, *row] for name, row in zip(names, D, strict=True))]),
-        Table(steps),
-        Table([[_("Point"), *names], [_("Block"), *map(Blank, _blocks(D, order, cuts=1))]]),
+        Grid([["D", *names], *([name, *row] for name, row in zip(names, D, strict=True))]),
+        Grid(steps),
+        Grid([[_("Point"), *names], [_("Block"), *map(Blank, _blocks(D, order, cuts=1))]]),
     ]
 
 

@@ -3,25 +3,25 @@
 import numpy as np
 
 from course_kit.i18n import N_, _
-from course_kit.quiz import Blank, QuizProblem, Table
+from course_kit.quiz import Blank, Grid, QuizProblem
 
 from .exercises import PRACTICE, lecture
 
 
-def _to_fill(name: str, matrix: np.ndarray) -> Table:
+def _to_fill(name: str, matrix: np.ndarray) -> Grid:
     rows = ([str(i), *map(Blank, row)] for i, row in enumerate(matrix))
-    return Table([[name, *map(str, range(len(matrix)))], *rows])
+    return Grid([[name, *map(str, range(len(matrix)))], *rows])
 
 
-def _paper(X: np.ndarray, labels: np.ndarray) -> list[Table]:
+def _paper(X: np.ndarray, labels: np.ndarray) -> list[Grid]:
     steps = lecture(X, labels)
     points = ([str(i), *X[i], labels[i]] for i in range(len(X)))
     return [
-        Table([["", "x", "y", _("Cluster")], *points]),
+        Grid([["", "x", "y", _("Cluster")], *points]),
         _to_fill("S", steps.similarity),
         _to_fill("I", steps.ideal.astype(int)),
-        Table([[name, Blank(total)] for name, total in zip("mTQW", steps.sums, strict=True)]),
-        Table([["r", Blank(steps.r)]]),
+        Grid([[name, Blank(total)] for name, total in zip("mTQW", steps.sums, strict=True)]),
+        Grid([["r", Blank(steps.r)]]),
     ]
 
 

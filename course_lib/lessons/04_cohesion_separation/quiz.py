@@ -3,22 +3,22 @@
 import numpy as np
 
 from course_kit.i18n import N_, _
-from course_kit.quiz import Blank, QuizProblem, Scatter, Table
+from course_kit.quiz import Blank, Grid, QuizProblem, Scatter
 
 from ...metrics import sum_of_squares
 from .exercises import PRACTICE
 
 
-def _paper(X: np.ndarray, labels: np.ndarray) -> list[Table | Scatter]:
+def _paper(X: np.ndarray, labels: np.ndarray) -> list[Grid | Scatter]:
     result, names = sum_of_squares(X, labels), [*map(str, range(len(X)))]
     errors = np.square(X - result.centers[labels]).sum(axis=1).round().astype(int)
     points = [["", *names], ["x", *X[:, 0]], ["y", *X[:, 1]], [_("Cluster"), *labels]]
     means = zip([_("Centroid 0"), _("Centroid 1")], result.centers, strict=True)
     rows = [[name, *map(Blank, mean)] for name, mean in [*means, (_("Overall mean"), result.mean)]]
     return [
-        Table([*points, ["d²", *map(Blank, errors)]]),
-        Table([["", "x", "y"], *rows]),
-        Table([["SSE", Blank(result.sse)], ["SSB", Blank(result.ssb)]]),
+        Grid([*points, ["d²", *map(Blank, errors)]]),
+        Grid([["", "x", "y"], *rows]),
+        Grid([["SSE", Blank(result.sse)], ["SSB", Blank(result.ssb)]]),
         Scatter(X, labels, names),
     ]
 
