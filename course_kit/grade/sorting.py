@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..i18n import N_
-from ..nbgrader_api.layout import TIMESTAMP, assignment_and_notebook
+from ..nbgrader_api.layout import EXCHANGE_FILES, assignment_and_notebook
 from ..students import Student
 from ..submission.matching import Match, recognise
 from ..submission.notes import Note
@@ -106,7 +106,7 @@ def lessons_handed_in(students: Iterable[Student], masters: dict[str, Master]) -
 def _identify(file: File, path: Path, masters: dict[str, Master]) -> dict[str, Copy] | OtherFile:
     """By lesson, the copies that a file holds."""
     given = any(file.digest in master.file_digests.values() for master in masters.values())
-    if given or Path(file.name).name == TIMESTAMP:
+    if given or Path(file.name).name in EXCHANGE_FILES:
         return OtherFile(file, path, None, is_own=False)
     try:
         notebook = read_notebook(path)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-TIMESTAMP = "timestamp.txt"  # `nbgrader collect` puts one with each submission.
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # `nbgrader submit` adds these.
 CONFIG_FILE = "nbgrader_config.py"
 CONFIG = '''\
 """Written by cluster-course grade. Change grades by running that command again."""

@@ -74,6 +74,9 @@ EMPTY = {
         'from course_lib import check_notebook; check_notebook("05_silhouette.ipynb")'
     ),
     "data": lambda nb: nb.beside.update({"a.csv": "1,2", "a.py": "x = 1", "empty.docx": ""}),
+    "nbgrader_submit": lambda nb: nb.beside.update(
+        {"timestamp.txt": "2027-03-14 10:20:30.123456 UTC", "submission_secret.txt": "9f" * 64}
+    ),
 }
 
 
