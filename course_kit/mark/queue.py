@@ -57,12 +57,25 @@ def _who_is_who(desk: MarkingDesk, names: StudentNames) -> Iterator[Item]:
         works = held or [work for person in rows for work in desk.works_of(person)]
         accounts = list(dict.fromkeys(work.student for work in works))[:2]
         panes = [Pane([w for w in works if w.student == id], ["student_id"]) for id in accounts]
+        if rivals := [desk.works(account)[lesson] for account, lesson in question.rivals]:
+            panes = _side_by_side([*held, *rivals])
         buttons = [
             Button(label, partial(_say_who, desk, works[0], question.id, option))
             for option, label in question.options.items()
         ]
         id, title = short_digest(question.id), _("Who is who")
         yield Item(id, title, [question.reason], panes, buttons, list(question.options), True)
+
+
+def _side_by_side(copies: list[Work]) -> list[Pane]:
+    """Copies of one lesson, each open at the exercises whose answers or scores differ."""
+    read = [work for work in copies if work.record.graded]
+    differing = [
+        id
+        for id in copies[0].exercises
+        if len({(work.exercises[id].answer, work.score(id)) for work in read}) > 1
+    ]
+    return [Pane([work], differing) for work in copies]
 
 
 def _say_who(desk: MarkingDesk, work: Work, question: str, option: str, author: Author) -> None:

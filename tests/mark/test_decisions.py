@@ -279,6 +279,27 @@ def test_who_is_who_is_settled_with_names_and_can_be_undone(
     assert [change["what"] for change in prof.views.history()["changes"]] == ["Who is who"] * 2
 
 
+def test_whoever_chooses_between_copies_sees_each(marker, out, tmp_path, solved, grade_into):
+    again = solved("21.123.456-7")
+    again.set(WRITTEN, "On second thoughts, yes.")
+    again.hand_in(tmp_path / "mail" / "PAZ, Beto")
+    (tmp_path / "mail" / "Soto Ana").mkdir()
+    (tmp_path / "mail" / "Soto Ana" / "late.pdf").write_text("%PDF-1.4")
+    grade_into(tmp_path / "mail", out)
+    views = marker().views
+    views.names.shown = True
+    shown = {
+        pane["label"]: pane["lessons"][0]
+        for item in views.queue()["items"]
+        if "Which counts?" in str(item["reasons_html"])
+        for pane in views.item(item["id"])["panes"]
+    }
+    assert "late.pdf" in [file["label"] for file in shown["Soto Ana"]["files"]]
+    for name, words in [("Beto Paz", "a mean"), ("PAZ, Beto", "second thoughts")]:
+        (answer,) = (e for e in shown[name]["exercises"] if e["in_question"])
+        assert words in answer["html"]
+
+
 def test_an_ordinary_course_takes_typed_points(out, tmp_path, grade_into, marker, results):
     example, course = files("nbgrader") / "docs/source/user_guide", tmp_path / "course"
     for name in ("submitted", "source/ps1"):

@@ -34,6 +34,7 @@ class IdentityQuestion:
     work: tuple[tuple[str, str], ...]  # The accounts and lessons that it holds for review.
     options: dict[str, str]  # What each answer is called, the likeliest first.
     effects: dict[str, Decision] = field(default_factory=dict)  # Of those that move an account.
+    rivals: tuple[tuple[str, str], ...] = ()  # Other copies of `work`, to compare it with.
 
 
 @dataclass

@@ -29,7 +29,8 @@ def choose(
         reason = _("This lesson came in different versions: {copies}. Which counts?", copies=copies)
         usable = [best, *(piece for piece in rivals if is_graded(piece.lesson))]
         options = {piece.account.id: _option(piece) for piece in usable}
-        question = IdentityQuestion(id, reason, (person.row,), (best.key,), options)
+        keys = tuple(piece.key for piece in rivals)
+        question = IdentityQuestion(id, reason, (person.row,), (best.key,), options, rivals=keys)
     lesson = best.lesson
     for piece in (piece for piece in pieces if piece is not best):
         note = _(
