@@ -119,6 +119,8 @@ class _Loader:
 
     def _find(self, row: Row) -> Work:
         desk, student, alias = self.desk, row["student"], ALIAS.fullmatch(row["student"])
+        if not (row["exercise"] or row["answer"]):
+            raise Refused("This row has no answer. Is it a total, or are the marks a row too low?")
         if alias and student not in desk.roster:
             student = desk.students.get(int(alias[1]), "")
         if student not in desk.roster:

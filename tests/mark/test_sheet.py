@@ -92,6 +92,7 @@ def test_the_five_documented_columns_are_enough(sheet, load, results):
         ({"points": None, "rubric": "1 3"}, "no item 3"),
         ({"answer": "No, it is a mean."}, "not this student's"),
         ({"student": "anon-099"}, "no such student"),
+        ({"exercise": None, "answer": None}, "a row too low"),
         ({"exercise": "other"}, "no such exercise"),
     ],
 )
