@@ -19,7 +19,7 @@ from .source import read_masters
 from .student import student_version
 
 FOLDERS = ("solutions", "notebooks")
-STALE = "{} is stale: run `{} build`."
+STALE = "What was built of {} is stale: run `{} build`."
 
 
 def build(kit: Path, course: Course, only: Sequence[str] = ()) -> list[Path]:
@@ -43,11 +43,12 @@ def build(kit: Path, course: Course, only: Sequence[str] = ()) -> list[Path]:
 def require_current(kit: Path, course: Course, only: Sequence[str] = ()) -> None:
     """Stop if a notebook is missing, differs from its source, or has none. nbval checks outputs."""
     lessons, generated = lesson_names(kit), dict(_generated(kit, course, only))
-    problems = [
-        STALE.format(path, course.name)
+    stale = {
+        path.stem
         for path, notebook in generated.items()
         if not path.exists() or _inputs(_read(path)) != _inputs(notebook) or _holds_work(path)
-    ]
+    }
+    problems = [STALE.format(", ".join(sorted(stale)), course.name)] if stale else []
     elsewhere = set(lessons) - {path.stem for path in generated}
     for path in sorted(path for folder in FOLDERS for path in kit.glob(f"{folder}/??/*.ipynb")):
         if path not in generated and path.stem not in elsewhere:
@@ -79,7 +80,7 @@ def require_built(kit: Path, course: Course, lessons: Sequence[str]) -> None:
                 if path.parent.name not in masters:
                     raise CourseError(f"{path} has no source: move it away.")
                 if _inputs(_read(path)) != _inputs(masters[path.parent.name]):
-                    raise CourseError(STALE.format(path, course.name))
+                    raise CourseError(STALE.format(lesson, course.name))
 
 
 def _generated(
