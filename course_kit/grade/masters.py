@@ -49,6 +49,16 @@ class Master:
         points = [[(part.id, part.points) for part in x.graded] for x in (lesson, self.lesson)]
         return lesson if points[0] == points[1] else self.lesson
 
+    def require_definitions(self) -> None:
+        """A bundle's wheel defines the exercises of its own lessons alone."""
+        tests = [test for lesson in self.versions.values() for test in lesson.of_kind("test")]
+        checked = {s.exercise for t in tests for s in t.as_test.steps if isinstance(s, Check)}
+        if unknown := sorted(checked - set(self.lesson.course.exercises)):
+            raise CourseError(
+                f"{self.name} checks {', '.join(unknown)}, which the installed library does not "
+                "have. Install the library from the same kit, or name other lessons with --only."
+            )
+
     def fingerprint(self, *settings: object) -> str:
         """Changes whenever the same notebook might get another grade."""
         lessons = [
@@ -164,13 +174,6 @@ class Kit:
         master.metadata.setdefault("course", {"lesson": path.stem, "lang": path.parent.name})
         for cell in master.cells:
             cell.get("outputs", []).clear()
-        tests = Lesson(path.stem, self.course, parse_notebook(master)).of_kind("test")
-        checked = {s.exercise for t in tests for s in t.as_test.steps if isinstance(s, Check)}
-        if unknown := sorted(checked - set(self.course.exercises)):
-            raise ValueError(
-                f"it checks {', '.join(unknown)}, which the installed library does not have. "
-                "Install the library from the same kit."
-            )
         return master, student_version(master, self.course)
 
 

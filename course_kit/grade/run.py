@@ -85,7 +85,12 @@ def grade(
         chosen, batch, left_out = (
             (chosen, chosen, []) if only else _unnamed(students, masters, manifest, kit)
         )
+        for name in chosen:
+            masters[name].require_definitions()
         kit.require_built(chosen)
+        _require_marked_cells(
+            out, [masters[name] for name in chosen if name in manifest.registered]
+        )
         added = [name for name in chosen if manifest.lessons and name not in manifest.lessons]
         blanks = {name: _not_handed_in(masters[name]) for name in chosen}
         begin_run(out, manifest, blanks, batch := batch or chosen)
@@ -97,12 +102,13 @@ def grade(
                 summary.problems.append(f"The master of {name} fails its own {', '.join(failed)}.")
             summary.inside += sorted(grader.inside)
         fingerprints = {name: masters[name].fingerprint(cell_timeout, isolated) for name in chosen}
-        worker = Worker(out, masters, graders, fingerprints, kit.prepared["key"], view, scratch)
+        source, key = digest(os.fsencode(submissions))[:12], kit.prepared["key"]
+        worker = Worker(out, source, masters, graders, fingerprints, key, view, scratch)
         with Gradebook(out) as gradebook:
             gradebook.create()
             before = [standing.student for standing in gradebook.roster().values()]
             students = note_download(out, students, before, batch, roster)
-            accounts = _take_in(students, submissions, batch, out, gradebook)
+            accounts = _take_in(students, source, batch, out, gradebook)
             progress(0, len(accounts))
             with closing(_outcomes(worker, accounts, gradebook, jobs, isolated)) as outcomes:
                 for done, outcome in enumerate(outcomes, start=1):
@@ -140,8 +146,22 @@ def _unnamed(
     return lessons, batch, left_out
 
 
+def _require_marked_cells(out: Path, masters: list[Master]) -> None:
+    """Refuse, while the folder is still as it was, a lesson that would take marks away."""
+    for master in masters:
+        roles = {part.id: part.blank.nbgrader for part in master.lesson.parts}
+        with Gradebook(out) as gradebook:
+            gradebook.create()
+            marked = gradebook.marked_cells(master.name)
+        if gone := sorted({id for id, role in marked if not roles.get(id, {}).get(role)}):
+            raise CourseError(
+                f"{master.name} no longer has {', '.join(gone)}, on which you have left marks or "
+                "comments. Put it back in the lesson, or grade into a new --out."
+            )
+
+
 def _take_in(
-    students: list[Student], submissions: Path, batch: list[str], out: Path, gradebook: Gradebook
+    students: list[Student], source: str, batch: list[str], out: Path, gradebook: Gradebook
 ) -> list[Standing]:
     """Add the uploads to each student's history. Whoever handed in before stays in the class."""
     roster = gradebook.roster()
@@ -149,7 +169,7 @@ def _take_in(
         begin_history(out, standing)
     for student in students:
         history = History(out, student.id)
-        history.add(student, digest(os.fsencode(submissions))[:12], batch)
+        history.add(student, source, batch)
         history.save()
         standing = roster.setdefault(student.id, Standing(student))
         standing.student = student

@@ -52,6 +52,7 @@ class Outcome:
 @dataclass
 class Worker:
     out: Path
+    source: str  # Of this run's deliveries.
     masters: dict[str, Master]
     graders: dict[str, Autograder]  # Of the lessons being graded.
     fingerprints: dict[str, str]
@@ -79,7 +80,9 @@ class Worker:
             outcome.records.update({name: record} if record else {})
             outcome.unchanged += not record
             copies = {c.file.digest for delivery in history for c in delivery.copies.get(name, [])}
-            standing.kept += [name] if chosen and not copies & now else []
+            # A folder of late work is not expected to hold the whole class's.
+            expected = any(d.delivery.source == self.source and name in d.concerns for d in history)
+            standing.kept += [name] if chosen and expected and not copies & now else []
         standing.state = self._state(stored, now, before | outcome.records)
         return outcome
 
@@ -89,8 +92,8 @@ class Worker:
         files = [path.exists() and (path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
         shown = self.out / "autograded" / stored.folder.name
         graded = [(k, v.work, v.kit, notebook_path(shown, k).exists()) for k, v in records.items()]
-        facts = stored.deliveries, files, sorted(now), sorted(graded), self.fingerprints, self.kit
-        return digest(ascii(facts).encode())
+        run = self.source, self.fingerprints, self.kit
+        return digest(ascii((stored.deliveries, files, sorted(now), sorted(graded), run)).encode())
 
     def _lesson(
         self, student: str, name: str, chosen: ChosenWork, before: LessonRecord | None

@@ -13,7 +13,6 @@ from nbgrader.preprocessors import ComputeChecksums, LockCells, SaveCells
 from sqlalchemy import URL, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from ..errors import CourseError
 from .layout import assignment_and_notebook
 from .tables import DATABASE, explained
 
@@ -63,15 +62,7 @@ class SaveChangedCells(SaveCells):
                 save(name, self.notebook_id, self.assignment_id, **fields)
 
     def _remove(self, cell: Any) -> None:
-        grades, comments = getattr(cell, "grades", []), getattr(cell, "comments", [])
-        if any(g.manual_score is not None for g in grades) or any(
-            c.manual_comment for c in comments
-        ):
-            raise CourseError(
-                f"{self.notebook_id} no longer has {cell.name}, on which you have left marks or "
-                "comments. Put it back in the lesson, or grade into a new --out."
-            )
-        for row in (*grades, *comments, cell):
+        for row in (*getattr(cell, "grades", []), *getattr(cell, "comments", []), cell):
             self.gradebook.db.delete(row)
 
 

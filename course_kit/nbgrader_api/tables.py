@@ -103,6 +103,14 @@ class Tables:
             (SELECT id FROM base_cell WHERE name = :cell AND notebook_id = {NOTEBOOK})"""
         return bool(self.sql(f"{statement} LIMIT 1", cell=cell, **_names("", lesson)).fetchall())
 
+    def marked_cells(self, lesson: str) -> list[tuple[str, str]]:
+        """The id and role (grade, solution or task) of each cell that a person has marked."""
+        statement = f"""SELECT name, lower(replace(type, 'Cell', '')) FROM base_cell
+            WHERE notebook_id = {NOTEBOOK} AND id IN (
+                SELECT cell_id FROM grade WHERE manual_score IS NOT NULL OR extra_credit
+                UNION SELECT cell_id FROM comment WHERE manual_comment != '')"""
+        return self.sql(statement, **_names("", lesson)).fetchall()
+
     def submission(self, student: str, lesson: str) -> Submission | None:
         row = self.sql(
             "SELECT id, flagged FROM submitted_notebook "

@@ -42,6 +42,8 @@ def write_class(
     lessons = lessons if only else assigned(kit, lessons)
     if not lessons:
         raise CourseError("No assigned lesson has points. Name one with --only.")
+    for name in lessons:
+        masters[name].require_definitions()
     rows: list[dict[str, str]] = []
     files = _submissions(students, [masters[x] for x in lessons], rows, moodle)
     if moodle:

@@ -63,7 +63,6 @@ STORIES = {
     "full unnamed": (FULL, "ok", "The earlier work stands"),
     "full cut": (FULL, "ok", "truncated"),
     "full pdf": (FULL, "ok", "tarea.pdf"),
-    "full nothing": (FULL, "ok", "earlier upload still counts"),
     "full cut blank": (FULL, "ok", ""),
     "slip cut": (SLIP, "review", "The earlier work stands"),
     "slip cut full": (FULL, "ok", "earlier attempt"),
@@ -82,7 +81,9 @@ STORIES = {
 }
 # Where it matters whether the file was replaced in its folder, or came in another download.
 IN_PLACE = {"full slip": (SLIP, "ok", "earlier attempt"), "slip full slip": (SLIP, "ok", "")}
+IN_PLACE["full nothing"] = (FULL, "ok", "earlier upload still counts")
 ELSEWHERE = {"full slip": (SLIP, "review", "earns more"), "slip full slip": (FULL, "ok", "")}
+ELSEWHERE["full nothing"] = (FULL, "ok", "")
 
 
 @pytest.fixture(
@@ -171,6 +172,7 @@ def test_one_lessons_run_leaves_the_rest_alone(tmp_path, solved, blank, kit, gra
         assert after["ana"][lesson].exercises == before["ana"][lesson].exercises
         assert after["ana"][lesson].status == "review"
         assert after["bob"][lesson].submitted and after["bob"][lesson].status == "ok"
+        assert after["ana"][lesson].notes == before["ana"][lesson].notes
     assert list(after["ana"]) == ["01_hopkins", LESSON]
     page = (tmp_path / "out/feedback/ana/feedback.html").read_text(encoding="utf-8")
     assert "Hopkins" in page and "The silhouette" in page and "could not be opened" in page

@@ -87,6 +87,7 @@ def test_a_changed_key_regrades_everyone(folder, small_kit, run, lost):
         test = by_id["silhouette_reading"]
         test["source"] = "".join(test["source"]).replace('"P": "c"', '"P": "a"')
 
+    run(folder)  # From now on, this is where the class is expected.
     edit_masters(kit, other_key)
     shutil.rmtree(folder / "class" / "bob")  # His earlier upload is graded again.
     summary = run(folder, kit=kit)
@@ -137,9 +138,22 @@ def test_exercises_can_be_added_and_removed(folder, gradebook, small_kit, run):
     assert gradebook.find_submission(LESSON, "ana").score == row.score
 
     edit_masters(kit, lambda cells, by_id: cells.remove(by_id[WRITTEN]))
-    with pytest.raises(CourseError, match="left marks"):
+    results = list(load_results(folder / "out"))
+    with pytest.raises(CourseError, match=f"no longer has {WRITTEN}, on which you have left marks"):
         run(folder, kit=kit)
+    assert list(load_results(folder / "out")) == results  # It can still be marked and exported.
     assert gradebook.find_grade(WRITTEN, LESSON, LESSON, "ana").manual_score == 1
+
+
+def test_only_the_lessons_graded_need_their_definitions(folder, small_kit, run):
+    """The bundle's wheel, which a JupyterHub has, lacks those of the lessons not handed out."""
+    kit = small_kit()
+    master = kit / "solutions" / "en" / f"{LESSON}.ipynb"
+    other = master.read_text("utf-8").replace("silhouette_", "later_").replace(LESSON, "30_later")
+    master.with_stem("30_later").write_text(other, "utf-8")
+    assert run(folder, kit=kit, only=["05"]).rows["ana"].score == 16
+    with pytest.raises(CourseError, match=r"30_later checks later_a, .* library does not have"):
+        run(folder, kit=kit, only=["30"])
 
 
 def test_marks_are_kept_and_flagged_only_where_the_answer_changed(folder, gradebook, solved, run):
