@@ -63,7 +63,8 @@ class Sketch:
         for row, end in zip(rows, ends, strict=True) if lengths else ():
             along, (dx, dy) = np.linspace(row[:2], row[2:], 9)[[4, 5, 3, 6, 2]], row[2:] - row[:2]
             aside = np.array([22 * dy, -14 * dx]) / np.hypot(dx, dy)
-            places = along if np.hypot(dx, dy) > 100 else along[0] + np.array([aside, -aside])
+            beside = (along[:, None] + np.array([aside, -aside])).reshape(-1, 2)
+            places = np.vstack([along, beside]) if np.hypot(dx, dy) > 100 else beside
             self.words.append((places, number(np.hypot(*(end - start)), 2)))
 
     def ring(self, points: ArrayLike) -> None:

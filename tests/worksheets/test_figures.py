@@ -1,7 +1,11 @@
-"""The figures of lessons 2 to 4 follow the student's own values, whatever those are."""
+"""The figures of the lessons follow the student's own values, whatever those are."""
+
+import re
+from itertools import combinations
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 ORDERS = [[6, 1, 4, 2, 0, 3, 5], [3, 0, 5, 1, 4, 6, 2]]
 
@@ -36,3 +40,18 @@ def test_a_centroid_is_drawn_only_while_it_is_on_the_paper(page):
     assert figure() == without
     page.fill("squares_own_centers", page.desk.draft("squares_own_centers").form.right)
     assert figure() != without
+
+
+def place(text):
+    return np.array(re.findall(r"[\d.]+", text["transform"])[:2], dtype=float)
+
+
+@pytest.mark.parametrize("id", ["silhouette_a", "silhouette_to_others"])
+def test_the_lengths_in_a_figure_do_not_run_into_each_other(page, id):
+    for key in page.desk.draft(id).form.boxes:
+        figure = BeautifulSoup(page.ask(id, focus=key).figure, "html.parser")
+        lengths = figure.find_all("text", string=re.compile(r"\d\.\d\d"))
+        assert len(lengths) >= 2
+        for one, other in combinations(lengths, 2):
+            dx, dy = abs(place(one) - place(other))
+            assert dx > 38 or dy > 12, (key, one.text, other.text)  # Each is 35 by 11 pixels.
