@@ -156,7 +156,9 @@ def _fits(one: Explanation, given: np.ndarray, right: np.ndarray, exercise: "Num
         return bool(fit.all())
     fit, answer = fit.reshape(right.shape), one.answer.reshape(right.shape)
     evidence = len(np.unique(given[~right]))
-    if evidence >= TELLING:  # The slip may have been made in these entries alone.
+    # The slip may have been made in these entries alone. On data that was chosen to tell the
+    # declared mistakes apart, less evidence will do.
+    if evidence >= TELLING - (one.declared and not exercise.personal):
         return bool((fit | right).all())
     if one.inherited:
         slack = 0 if _is_short(given, 2) else _last_digit(given)

@@ -52,6 +52,17 @@ def test_a_full_table_gets_the_verdict_that_check_gives_its_cell(new_page, id):
                 assert mistake.message.replace("`", "") in page.says(view)
 
 
+@pytest.mark.parametrize("digits", [2, 4])
+@pytest.mark.parametrize("step", ["a", "to_others", "b", "s"])
+def test_the_check_names_a_mistake_made_only_in_the_rows_left_to_do(page, step, digits):
+    form = page.desk.draft(id := f"silhouette_{step}").form
+    named = {}
+    for mistake in form.exercise.mistakes:
+        page.fill(id, form.exercise.run(mistake.method, **form.data), digits)
+        named[mistake.id] = page.run(id).mistake
+    assert named and named == {id: id for id in named}
+
+
 @pytest.mark.parametrize("id", TABLES)
 def test_every_box_has_a_name_and_a_figure_and_no_answer_reaches_the_browser(new_page, id):
     with language("es"):
