@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from types import FrameType, SimpleNamespace
 from typing import Any
 
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
 from ..course import Course
 from ..i18n import N_, _, get_language, set_language
 from .cards import AMBER, Card, data_card
 from .decimal_comma import keep_decimal_commas
+from .live import LiveCards
 from .model import Exercise
 from .observe import observe
 from .practice import Practice, show_hints
@@ -60,8 +62,10 @@ class Tutor:
     def __init__(self, course: Course) -> None:
         self.course, self.sheet, self.started = course, course.sheet(), False
         self.hints_given: Counter[str] = Counter()
-        self.numbers_shown: list[DisplayHandle] = []  # By `my_data`, for the id in force.
+        self.live, self.numbers_shown = LiveCards(), False  # By `my_data`, for the id in force.
         self.answers: dict[str, Any] = {}  # The value that each check last saw.
+        # For each answer that passed until an earlier step changed: that step, and the answer.
+        self.outdated: dict[str, tuple[str, Any]] = {}
         self.in_place: set[str] = set()  # The exercises that have a worksheet open.
         # Each is told of every check, by its exercise, and of every `start`, with None.
         self.watchers: list[Callable[[str | None], None]] = []
@@ -73,9 +77,9 @@ class Tutor:
         """
         set_language(lang or get_language())
         typed = "" if student in (None, ...) else str(student).strip()
-        before = self.sheet
-        if (typed, term) != (before.student, before.term):
-            self.sheet = self.course.sheet(typed, term)
+        before = self._draw
+        if (typed, term) != (self.sheet.student, self.sheet.term):
+            self.sheet, self.outdated = self.course.sheet(typed, term), {}
         self.started = True
         if self.course.package:
             keep_decimal_commas()
@@ -87,8 +91,9 @@ class Tutor:
             display(Card(_("Ready."), _("Your id is `{id}`.", id=typed)))
         else:
             display(Card(_("No id yet."), _(NO_ID), color=AMBER))
-        if (normalize_id(typed), term) != (normalize_id(before.student), before.term):
-            self._withdraw_numbers()
+        if self.numbers_shown and self._draw != before:
+            self.numbers_shown = False
+            display(self._other_numbers())
         self._tell(None)
 
     def check(
@@ -113,17 +118,15 @@ class Tutor:
         verdict = self.sheet.judge(exercise_id, seen, seed, key)
         values = verdict.values
         self.answers[exercise_id] = seen.get("value") if values is None else values.tolist()
+        for id in passed:
+            if not self.sheet.verdicts[id].passed:
+                self.outdated[id] = exercise_id, self.answers.get(id)
         self._tell(exercise_id)
-        stale = [
-            _(self.course.exercises[id].title)
-            for id in passed
-            if not self.sheet.verdicts[id].passed
-        ]
         card, line = self._shown(exercise, verdict)
         if card:
             display(card)
-        for title in stale:
-            display(Card(_("One more to redo."), _(STALE, title=title), color=AMBER))
+        for id in self.outdated:
+            self.live.show(partial(self._to_redo, id, exercise_id))
         if not (verdict.passed or verdict.part_of(points)):
             raise CheckFailed(repr(verdict.card()), line)
         return verdict.part_of(points) or None
@@ -143,25 +146,18 @@ class Tutor:
             card = data_card(_("The numbers of {id}.", id=self.sheet.student), "", data)
         else:
             card = data_card(_("These are not your numbers yet."), _(NO_ID), data)
-        self.numbers_shown.append(DisplayHandle())
-        self.numbers_shown[-1].display(card)
+        self.numbers_shown, draw = True, self._draw
+        self.live.show(lambda: card if self._draw == draw else self._other_numbers())
         return SimpleNamespace(**deepcopy(data))
 
     def progress(self, lesson: str | None = None) -> None:
         """Show where you stand in a lesson: by default, the one that you last ran a check in."""
         if lesson is None and self.sheet.verdicts:
             lesson = self.course.exercises[next(reversed(self.sheet.verdicts))].lesson
-        exercises = self.course.asked_in(lesson) if lesson else []
-        if not exercises:
+        if exercises := self.course.asked_in(lesson) if lesson else []:
+            self.live.show(partial(self._standing, exercises))
+        else:
             display(Card(_("Nothing to show yet."), _("Run one of the lesson's checks first.")))
-            return
-        verdicts = [self.sheet.verdicts.get(e.id, not_attempted()) for e in exercises]
-        rows = [[_(e.title), v.heading] for e, v in zip(exercises, verdicts, strict=True)]
-        heading = _(
-            "{done} of {n} exercises done.", done=sum(v.passed for v in verdicts), n=len(rows)
-        )
-        text = _("Choices are judged at grading, and your instructor marks the written answer.")
-        display(Card(heading, text, tables=[[[_("Exercise"), _("Last check")], *rows]]))
 
     def practice(self, measure: str, number: int | None = None) -> Practice:
         """A fresh, ungraded problem on a topic, or the one with this number."""
@@ -180,16 +176,33 @@ class Tutor:
         hints = replace(card, heading="", text=_("If you are stuck, open a hint."))
         return hints if card.hints else None, line
 
-    def _withdraw_numbers(self) -> None:
-        """Say what to run, here and in place of the numbers that were drawn for another id."""
+    def _standing(self, exercises: list[Exercise]) -> Card:
+        verdicts = [self.sheet.verdicts.get(e.id, not_attempted()) for e in exercises]
+        rows = [[_(e.title), v.heading] for e, v in zip(exercises, verdicts, strict=True)]
+        heading = _(
+            "{done} of {n} exercises done.", done=sum(v.passed for v in verdicts), n=len(rows)
+        )
+        text = _("Choices are judged at grading, and your instructor marks the written answer.")
+        return Card(heading, text, tables=[[[_("Exercise"), _("Last check")], *rows]])
+
+    def _to_redo(self, id: str, step: str) -> Card | None:
+        """A note under a step, for as long as a later answer is the one that its change undid."""
+        if self.outdated.get(id) != (step, self.answers.get(id)) or self.sheet.verdicts[id].passed:
+            return None
+        title = _(self.course.exercises[id].title)
+        return Card(_("One more to redo."), _(STALE, title=title), color=AMBER)
+
+    @property
+    def _draw(self) -> tuple[str, str]:
+        """What one's own numbers come from."""
+        return normalize_id(self.sheet.student), self.sheet.term
+
+    def _other_numbers(self) -> Card:
         text = _(OTHER_NUMBERS, id=self.sheet.student) if self.sheet.student else _(NO_ID)
-        card = Card(_("Your own numbers have changed."), text, color=AMBER)
-        if self.numbers_shown:
-            display(card)
-        while self.numbers_shown:
-            self.numbers_shown.pop().update(card)
+        return Card(_("Your own numbers have changed."), text, color=AMBER)
 
     def _tell(self, exercise_id: str | None) -> None:
+        self.live.refresh()
         for watcher in self.watchers:
             watcher(exercise_id)
 

@@ -8,7 +8,7 @@ from IPython import get_ipython
 from ..course import Course
 from ..i18n import N_, _
 from ..submission.preview import preview_card
-from ..tutor.cards import Card
+from ..tutor.cards import AMBER, Card
 from .panel import Panel, Request, View
 
 IN_COLAB = N_("To get the file, choose File ▸ Download ▸ Download .ipynb. Hand in that file.")
@@ -25,6 +25,8 @@ def hand_in(course: Course, lesson: str) -> Panel:
         path = folder / Path(name or f"{lesson}.ipynb").name
         if request.get("action") == "check":
             card = preview_card(path, course)
+        elif request.get("action") == "changed":
+            card = Card(_("Your notebook has changed."), _("Check it again."), color=AMBER)
         verdict = card._repr_html_() if card else ""
         if not name:
             notice = _(IN_COLAB) if "google.colab" in sys.modules else _(BY_HAND, path=path)

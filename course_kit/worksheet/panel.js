@@ -227,6 +227,13 @@ function render({ model, el }) {
     document.execCommand("copy"); // Unlike navigator.clipboard, it works over http and in frames.
   };
   let working = false;
+  let checked; // The notebook's text when it was checked for handing in, until that changes.
+  function onChange() {
+    talk.settleSoon();
+    if (!checked || checked === notebook.text()) return;
+    checked = null;
+    talk.ask("changed");
+  }
   part("buttons").onclick = async ({ target: { value: action } }) => {
     if (!action || working) return;
     if (action === "replace") return talk.ask(action);
@@ -234,6 +241,7 @@ function render({ model, el }) {
     try {
       if (action === "check") set(part("verdict"), "innerHTML", words.checking);
       await save();
+      if (action === "check") checked = notebook?.text();
       await (action === "download" ? notebook.download() : talk.ask(action));
     } catch {
       set(part("verdict"), "innerHTML", words.unsaved);
@@ -246,7 +254,7 @@ function render({ model, el }) {
     if (removal.signal.aborted) return;
     if (!el.isConnected) return setTimeout(connect, 30);
     notebook = globalThis.courseKit?.notebookOf(el) ?? null;
-    notebook?.watch(talk.settleSoon, removal.signal);
+    notebook?.watch(onChange, removal.signal);
     talk.ask();
   })();
   const onMessage = ({ id }) => id === undefined && notebook !== undefined && talk.askSoon();

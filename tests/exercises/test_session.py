@@ -3,7 +3,10 @@
 import math
 import subprocess
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from bs4 import BeautifulSoup
@@ -27,7 +30,7 @@ def in_a_new_python(code):
 @pytest.fixture
 def shown(monkeypatch):
     cards = []
-    for module in ("session", "practice"):
+    for module in ("session", "practice", "live"):
         monkeypatch.setattr(f"course_kit.tutor.{module}.display", cards.append)
     return cards
 
@@ -121,6 +124,55 @@ def test_progress_shows_the_latest_verdicts_in_the_language(shown):
     states = [row[1] for row in shown[-1].tables[0][1:]]
     assert shown[-1].heading == f"Llevas 1 de {len(states)} ejercicios."
     assert sorted(states) == ["○ Sin responder"] * (len(states) - 1) + ["✓ Correcto"]
+
+
+@pytest.fixture
+def on_show(monkeypatch):
+    """A new tutor in a notebook, and what reads there now: each output as it was last updated."""
+    outputs = []
+
+    def display(card, display_id=False):
+        place = len(outputs)
+        outputs.append(card)
+        return Mock(update=lambda new, raw=False: outputs.__setitem__(place, "" if raw else new))
+
+    monkeypatch.setattr("course_kit.tutor.live.display", display)
+    monkeypatch.setattr("course_kit.tutor.live.get_ipython", lambda: SimpleNamespace(kernel=1))
+    return replace(COURSE).tutor, lambda: " ".join(map(str, outputs))
+
+
+@pytest.mark.parametrize(
+    ("call", "stays"),
+    [
+        (lambda tutor: tutor.check("plots_average", 0.665), True),
+        (lambda tutor: tutor.check("plots_average", 0.1), False),
+        (lambda tutor: tutor.check("plots_means", [0.75, 0.9, 0.1]), False),
+        (lambda tutor: tutor.start("another id"), False),
+    ],
+    ids=["checked again", "redone", "slip restored", "another id"],
+)
+def test_a_note_to_redo_lasts_as_long_as_it_is_true(on_show, call, stays):
+    tutor, text = on_show
+    with pytest.raises(AssertionError):
+        tutor.check("plots_means", [0.75, 0.9, 0.1])
+    tutor.check("plots_average", 0.665)
+    tutor.check("plots_means", [0.75, 0.3, 0.1])
+    assert text().count("One more to redo") == 1
+    with suppress(AssertionError):
+        call(tutor)
+    assert ("One more to redo" in text()) == stays
+
+
+def test_the_numbers_on_show_follow_the_id_there_and_back(on_show):
+    tutor, text = on_show
+    tutor.start("ana")
+    tutor.my_data("silhouette_own")
+    hers = text()
+    for other in ("bea", "eva"):
+        tutor.start(other)
+        assert f"to get the numbers of `{other}`" in text() and "labels" not in text()
+    tutor.start("Ana")
+    assert text() == hers
 
 
 def numbers(student, term="2027-1"):

@@ -1,5 +1,7 @@
 import pytest
 
+from .lab import Lab, serve
+
 
 class Hand:
     """Sends an exploration the messages that the browser would, in the data's coordinates."""
@@ -48,3 +50,20 @@ class Hand:
 @pytest.fixture(scope="session")
 def hand():
     return Hand
+
+
+@pytest.fixture(scope="module")
+def tab(browser, folder):
+    """A student's JupyterLab on the module's `folder`."""
+    with serve(folder) as address:
+        lab = Lab(browser, address, has_touch=True, permissions=["clipboard-read"])
+        yield lab
+        lab.context.close()
+
+
+@pytest.fixture
+def lab(tab):
+    yield tab
+    assert tab.outside == []
+    # The widgets' scripts run from blobs.
+    assert not [stack for stack in tab.errors if "blob:" in stack or "course-kit" in stack]

@@ -15,7 +15,7 @@ from course_lib import widgets
 from course_lib.cli import app
 from course_lib.course import COURSE
 
-from .lab import SCREEN, Lab, serve
+from .lab import SCREEN
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=60_000)
@@ -31,36 +31,24 @@ def blank(kit, lang, lesson, student=STUDENT):
     return notebook
 
 
+def excerpt(kit, wanted, student=STUDENT):
+    """The code cells of lesson 5 whose id or source has this pattern."""
+    notebook = blank(kit, "en", "05_silhouette", student)
+    code = (cell for cell in notebook.cells if cell.cell_type == "code")
+    notebook.cells = [cell for cell in code if re.search(wanted, f"{cell.id} {cell.source}")]
+    return notebook
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("answering")
 
 
-@pytest.fixture(scope="module")
-def tab(browser, folder):
-    with serve(folder) as address:
-        lab = Lab(browser, address, permissions=["clipboard-read"])
-        yield lab
-        lab.context.close()
-
-
-@pytest.fixture
-def lab(tab):
-    yield tab
-    assert tab.outside == []
-    assert not [stack for stack in tab.errors if "blob:" in stack or "course-kit" in stack]
-
-
 @pytest.fixture
 def short(lab, kit, folder):
     """A few exercises of lesson 5, with no id typed yet. The tests share it, in any order."""
-    notebook = blank(kit, "en", "05_silhouette", student="")
     wanted = rf"{A}\b|{A}_answer|{B}|{CHOICE}|challenge|own_a|my_data|start\(|widgets\.question"
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if cell.cell_type == "code" and re.search(wanted, f"{cell.id} {cell.source}")
-    ]
+    notebook = excerpt(kit, wanted, student="")
     if lab.page.evaluate("jupyterapp.shell.currentWidget?.title.label") != "short.ipynb":
         nbformat.write(notebook, folder / "short.ipynb")
         lab.open("short.ipynb")
@@ -193,6 +181,8 @@ def test_a_lesson_answered_in_place_survives_a_restart_and_earns_every_point(
         last_step.get_by_role("button", name=f"{lesson}.ipynb").click()
     download.value.save_as(tmp_path / "class" / "ana" / download.value.suggested_filename)
     assert lab.sources() == answered
+    lab.set_source("setup_imports", "")
+    expect(last_step).not_to_contain_text(ready)
 
     out = tmp_path / "out"
     words = ["grade", tmp_path / "class", "--out", out, "--kit", kit, "--only", lesson]
@@ -367,6 +357,26 @@ def test_an_id_typed_late_withdraws_the_old_numbers(short):
         expect(short.cell(place)).to_contain_text("Run All Cells to get the numbers of ana")
     expect(short.cell(numbers).locator("table")).to_have_count(0)
     expect(short.worksheet("silhouette_own_a").get_by_role("textbox")).to_be_enabled()
+
+
+def test_what_to_redo_and_the_progress_stay_true_as_steps_are_fixed(lab, kit, folder):
+    notebook = excerpt(kit, r'silhouette_[abs](_answer|")|start\(|progress')
+    nbformat.write(notebook, folder / "redo.ipynb")
+    lab.open("redo.ipynb")
+
+    def after(exercise, *texts, done, notes):
+        lab.fill(exercise, *texts)
+        lab.settle()
+        lab.evaluate("0")  # The checks have run.
+        expect(lab.cell(lab.index('progress("'))).to_contain_text(f"{done} of 12")
+        expect(lab.cell(lab.index(f'check("{A}"')).get_by_text("more to redo")).to_have_count(notes)
+
+    after(A, "1", "2", "1.5", done=0, notes=0)
+    after(B, "6.48", "5.04", "5.03", done=1, notes=0)
+    after("silhouette_s", "5.48/6.48", "3.04/5.04", "3.53/5.03", done=2, notes=0)
+    after(A, "1.83", done=1, notes=1)
+    after(A, "1.83", "3", "1.83", done=2, notes=1)
+    after("silhouette_s", "0.718", "0.406", "0.637", done=3, notes=0)
 
 
 def test_a_narrow_window_stacks_the_panels_with_text_of_11_pixels(short):

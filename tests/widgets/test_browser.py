@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from course_lib import datasets, metrics, widgets
 from course_lib.widgets.frame import Frame
 
-from .lab import Lab, serve, write_notebook
+from .lab import write_notebook
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=30_000)
@@ -38,21 +38,6 @@ def folder(tmp_path_factory, kit):
     cells.append("widgets.sum_of_squares(lambda X, labels: int('<img src=x>'))")
     write_notebook(folder / "scratch.ipynb", "from course_lib import widgets", *cells)
     return folder
-
-
-@pytest.fixture(scope="module")
-def tab(browser, folder):
-    with serve(folder) as address:
-        lab = Lab(browser, address, has_touch=True, permissions=["clipboard-read"])
-        yield lab
-        lab.context.close()
-
-
-@pytest.fixture
-def lab(tab):
-    yield tab
-    assert tab.outside == []
-    assert not [stack for stack in tab.errors if "blob:" in stack]  # board.js runs from a blob.
 
 
 @pytest.fixture

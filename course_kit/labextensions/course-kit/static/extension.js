@@ -25,6 +25,7 @@
     return {
       name: () => context.localPath.split("/").pop(),
       source: (exercise) => sourceOf(answerCell(exercise)),
+      text: () => JSON.stringify(content.widgets.map(sourceOf)),
 
       /** Changes the cell only if it still reads `before`, and says whether it did. */
       write(exercise, before, after) {
