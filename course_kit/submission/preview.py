@@ -59,20 +59,35 @@ def preview(path: Path | None, course: Course) -> Preview:
             marking = mark(match, session)
         except OutOfTime as error:
             raise CourseError(str(error.args[0])) from None
-        if used := [
-            n for n in session.files if re.search(rf"\b{re.escape(n.removesuffix('.py'))}\b", code)
-        ]:
+        if used := _files_to_hand_in(match, session.files):
             message = N_("Hand in these files with the notebook: {names}.")
             marking.notes.append(Note(message, names=", ".join(used)))
         marking.notes += _extra_imports(match, session.files)
         return _report(match, marking)
 
 
+def _relied_on(match: Match) -> set[str]:
+    """The cells that can have a part in an answer."""
+    tested = frozenset().union(*(names(test.master).reads for test in match.lesson.of_kind("test")))
+    return sources_of(tested, [cell.source for cell in match.cells if cell.type == "code"])
+
+
+def _files_to_hand_in(match: Match, files: dict[str, Path]) -> list[str]:
+    """Those that the student names, unless only to try an ungraded cell of the lesson on them."""
+    relied_on = _relied_on(match)
+    tried = {
+        cell.source.strip()
+        for cell, role in zip(match.cells, match.roles, strict=True)
+        if role and role.kind == "display" and cell.source not in relied_on
+    }
+    code = "\n".join(source for source in match.work if source not in tried)
+    return [n for n in files if re.search(rf"\b{re.escape(n.removesuffix('.py'))}\b", code)]
+
+
 def _extra_imports(match: Match, files: dict[str, Path]) -> list[Note]:
     """Warn of packages that the student installed. It is serious if an answer relies on one."""
     cells = [cell.source for cell in match.cells if cell.type == "code"]
-    tested = frozenset().union(*(names(test.master).reads for test in match.lesson.of_kind("test")))
-    relied_on, found = sources_of(tested, cells), dict[str, bool]()
+    relied_on, found = _relied_on(match), dict[str, bool]()
     modules = {Path(name).stem: path for name, path in files.items() if name.endswith(".py")}
     written = re.findall(r"^%%(?:write)?file +(.+)", "\n".join(cells), re.MULTILINE)
     local = {word for name in (*files, *written) for word in re.findall(r"\w+", name)}

@@ -36,6 +36,19 @@ def test_a_solved_notebook_is_ready_without_the_instructors_tools(tmp_path, solv
     assert "with the notebook: mine.py." in shown
 
 
+@pytest.mark.parametrize("in_an_answer", [False, True])
+def test_ones_own_data_is_asked_for_only_if_an_answer_needs_it(tmp_path, solved, in_an_answer):
+    notebook = solved(lesson="08_your_data")
+    [cell] = [cell for cell in notebook.cells if 'my_file = ""' in cell["source"]]
+    notebook.beside["private.csv"] = "x\n1\n"
+    notebook.set(cell["id"], cell["source"].replace('""', '"private.csv"'))
+    if in_an_answer:
+        notebook.append("data_share_answer", "share *= pd.read_csv('private.csv').x[0]")
+    notebook.hand_in(tmp_path)
+    shown = repr(check_notebook(tmp_path / notebook.name))
+    assert shown.startswith("Ready to hand in.") and ("private.csv" in shown) == in_an_answer
+
+
 def test_the_command_names_what_is_amiss_in_the_notebooks_language(tmp_path, solved, blank):
     notebook = solved("", "es")
     notebook.set("silhouette_written", blank("es")["silhouette_written"]["source"])
