@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from course_kit.tutor import Numbers
-from course_kit.worksheet.desk import Desk
+from course_kit.worksheet.booklet import Booklet
 from course_lib.course import COURSE
 from tests.widgets.lab import QUIET, Lab, serve
 
@@ -55,7 +55,7 @@ def latencies(lab, id, right, slip):
 
 def typed(id, sheet):
     """The right values of the boxes that the table leaves open."""
-    form = Desk.of(COURSE).makers[id](sheet)
+    form = Booklet.of(COURSE).makers[id](sheet)
     return np.array([form.right[box.place] for box in form.boxes.values() if box.typed])
 
 

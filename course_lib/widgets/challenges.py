@@ -10,7 +10,7 @@ from course_kit.tutor import Construction
 from .. import metrics
 from ..metrics.inputs import as_points, one_of
 from ..metrics.labels import as_grouping
-from .answering import desk
+from .answering import booklet
 from .editor import FEWEST, MOST, Editor
 from .views.correlation import CorrelationView
 from .views.coverage import CoverageView
@@ -47,7 +47,7 @@ def challenge(
     real, random : array-like, optional
         Hopkins' sample, as in `metrics.hopkins_at`. The student cannot change it.
     """
-    editor, sheet = _editor(measure, X, labels, real, random), desk().tutor.sheet
+    editor, sheet = _editor(measure, X, labels, real, random), booklet().tutor.sheet
     given = {"X": X, "labels": labels, "real": real, "random": random}
     for exercise in sheet.exercises.values():
         if isinstance(exercise, Construction) and exercise.edits == editor.edits:
@@ -69,10 +69,10 @@ def _answer_with(editor: Editor, exercise: Construction) -> None:
     def report(_change: object) -> None:
         nonlocal known
         if known != (known := editor.state()):
-            desk().build(exercise.id, None if known == start else known)
+            booklet().build(exercise.id, None if known == start else known)
 
     editor.board.copy_label = ""  # The panel below it has the line, where that is needed.
-    editor.widget.children += (desk().challenge(exercise, editor.variable, restore),)
+    editor.widget.children += (booklet().challenge(exercise, editor.variable, restore),)
     editor.board.observe(report, "scene")
 
 

@@ -1,4 +1,4 @@
-"""A desk with a stand-in for the browser, which keeps the answer cells as panel.js does."""
+"""A booklet with a stand-in for the browser, which keeps the answer cells as panel.js does."""
 
 import re
 from contextlib import suppress
@@ -8,27 +8,27 @@ from html import unescape
 import pytest
 
 from course_kit.tutor.session import CheckFailed
+from course_kit.worksheet.booklet import Booklet
 from course_kit.worksheet.boxes import Boxes
-from course_kit.worksheet.desk import Desk
 from course_lib.course import COURSE
 
 
 class Page:
     def __init__(self, student="ana", linked=True):
-        self.desk, self.linked = Desk(replace(COURSE)), linked
-        self.tutor, self.cells, self.panels = self.desk.tutor, {}, {}
+        self.booklet, self.linked = Booklet(replace(COURSE)), linked
+        self.tutor, self.cells, self.panels = self.booklet.tutor, {}, {}
         self.tutor.start(student)
 
     def declare(self, worksheet):
         for variable, id in worksheet.answers.items():
-            self.desk.makers[id] = lambda sheet, name=variable: Boxes(worksheet, name, sheet)
+            self.booklet.makers[id] = lambda sheet, name=variable: Boxes(worksheet, name, sheet)
 
     def open(self, id):
-        self.panels[id] = self.desk.worksheet(id)
+        self.panels[id] = self.booklet.worksheet(id)
         return self.ask(id)
 
     def cell(self, id):
-        return self.cells.setdefault(id, f"{self.desk.draft(id).form.variable} = ...")
+        return self.cells.setdefault(id, f"{self.booklet.draft(id).form.variable} = ...")
 
     def ask(self, id, arrives=True, **request):
         """The reply. Unless it `arrives`, the cell is not written."""
@@ -49,7 +49,7 @@ class Page:
 
     def fill(self, id, values, digits=4):
         """Type a whole answer, an array, into the boxes that take typing."""
-        boxes = self.desk.draft(id).form.boxes.values()
+        boxes = self.booklet.draft(id).form.boxes.values()
         edits = {b.key: f"{values[b.place]:.{digits}f}" for b in boxes if b.typed}
         return self.ask(id, edits=edits)
 
@@ -58,7 +58,7 @@ class Page:
         names = {}
         exec(self.cell(id), names)
         with suppress(CheckFailed):
-            self.tutor.check(id, names[self.desk.draft(id).form.variable])
+            self.tutor.check(id, names[self.booklet.draft(id).form.variable])
         return self.tutor.sheet.verdicts[id]
 
     @staticmethod

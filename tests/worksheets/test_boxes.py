@@ -57,7 +57,7 @@ def test_earlier_values_that_leave_nothing_to_do_earn_no_mark(page):
 
 
 def test_either_order_is_right_where_the_check_takes_either(new_page):
-    u = new_page().desk.draft("hopkins_own_u").form.right
+    u = new_page().booklet.draft("hopkins_own_u").form.right
     for value in u:
         assert (
             new_page().marks(new_page().type("hopkins_own_u")("u-0", f"{value}"), "u")[0] == "right"
@@ -109,7 +109,7 @@ def test_a_matrix_may_give_its_diagonal_and_repeat_its_upper_half(page):
     id = "correlation_own_similarity"
     page.declare(Worksheet(answers={"S": id}, tables=tables))
     assert page.open(id).body.count("<input") == 6
-    X = page.desk.draft(id).form.data["X"]
+    X = page.booklet.draft(id).form.data["X"]
     view = page.fill(id, 1 / (1 + np.linalg.norm(X[:, None] - X, axis=2)), digits=2)
     assert view.cells["S-3-0"]["shown"] == str(float(view.cells["S-0-3"]["text"]))
     assert page.run(id).status == "right"

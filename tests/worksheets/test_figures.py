@@ -38,7 +38,7 @@ def test_a_centroid_is_drawn_only_while_it_is_on_the_paper(page):
     without = figure()
     page.fill("squares_own_centers", np.full((2, 2), 1e9))
     assert figure() == without
-    page.fill("squares_own_centers", page.desk.draft("squares_own_centers").form.right)
+    page.fill("squares_own_centers", page.booklet.draft("squares_own_centers").form.right)
     assert figure() != without
 
 
@@ -48,7 +48,7 @@ def place(text):
 
 @pytest.mark.parametrize("id", ["silhouette_a", "silhouette_to_others"])
 def test_the_lengths_in_a_figure_do_not_run_into_each_other(page, id):
-    for key in page.desk.draft(id).form.boxes:
+    for key in page.booklet.draft(id).form.boxes:
         figure = BeautifulSoup(page.ask(id, focus=key).figure, "html.parser")
         lengths = figure.find_all("text", string=re.compile(r"\d\.\d\d"))
         assert len(lengths) >= 2

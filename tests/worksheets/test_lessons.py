@@ -40,7 +40,7 @@ def test_each_is_shown_once_right_above_the_cell_that_it_writes(kit, page):
 @pytest.mark.parametrize("id", TABLES)
 def test_a_full_table_gets_the_verdict_that_check_gives_its_cell(new_page, id):
     page = new_page()
-    form = page.desk.draft(id).form
+    form = page.booklet.draft(id).form
     page.fill(id, form.right)
     assert page.run(id).status == "right"
     for mistake in form.exercise.mistakes:
@@ -55,7 +55,7 @@ def test_a_full_table_gets_the_verdict_that_check_gives_its_cell(new_page, id):
 @pytest.mark.parametrize("digits", [2, 4])
 @pytest.mark.parametrize("step", ["a", "to_others", "b", "s"])
 def test_the_check_names_a_mistake_made_only_in_the_rows_left_to_do(page, step, digits):
-    form = page.desk.draft(id := f"silhouette_{step}").form
+    form = page.booklet.draft(id := f"silhouette_{step}").form
     named = {}
     for mistake in form.exercise.mistakes:
         page.fill(id, form.exercise.run(mistake.method, **form.data), digits)
@@ -67,7 +67,7 @@ def test_the_check_names_a_mistake_made_only_in_the_rows_left_to_do(page, step, 
 def test_every_box_has_a_name_and_a_figure_and_no_answer_reaches_the_browser(new_page, id):
     with language("es"):
         page = new_page()
-        opening, form = page.open(id), page.desk.draft(id).form
+        opening, form = page.open(id), page.booklet.draft(id).form
         typed = [box for box in form.boxes.values() if box.typed]
         given = {box.key for table in form.tables for box in table.boxes() if box.given}
         views = [page.ask(id, focus=box.key) for box in typed]
@@ -84,7 +84,7 @@ def test_every_box_has_a_name_and_a_figure_and_no_answer_reaches_the_browser(new
 
 @pytest.mark.parametrize("id", QUESTIONS)
 def test_a_question_explains_the_option_clicked_and_no_other(page, id):
-    panel, reasons = page.desk.question(id), list(QUESTIONS[id].options.values())
+    panel, reasons = page.booklet.question(id), list(QUESTIONS[id].options.values())
     views = [
         panel.respond({}),
         *(panel.respond({"edits": {"0": str(i)}}) for i in range(len(reasons))),
@@ -104,6 +104,6 @@ def test_the_manuals_example_works(kit, page):
     page.declare(names["WORKSHEETS"][0])
     id = "squares_own_centers"
     assert page.ask(id, focus="centers-1-0").caption == "The points of cluster 1."
-    X, labels = page.desk.draft(id).form.data.values()
+    X, labels = page.booklet.draft(id).form.data.values()
     page.fill(id, np.array([X[labels == k].mean(axis=0) for k in (0, 1)]))
     assert page.run(id).status == "right"

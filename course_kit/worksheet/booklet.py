@@ -31,7 +31,7 @@ NOT_WRITTEN = N_("This answer is not in the answer cell below.")
 REPLACE = N_("Use this answer, and keep my code as a comment")
 
 
-class Desk:
+class Booklet:
     def __init__(self, course: Course) -> None:
         self.tutor, self.panels = course.tutor, list[Panel]()
         self.makers: dict[str, Callable[[Sheet], Form]] = {
@@ -48,8 +48,8 @@ class Desk:
 
     @staticmethod
     @cache
-    def of(course: Course) -> "Desk":
-        return Desk(course)
+    def of(course: Course) -> "Booklet":
+        return Booklet(course)
 
     def worksheet(self, exercise_id: str, then: Callable[[Any], None] | None = None) -> Panel:
         """`then` is told the answer as it stands after each request."""
