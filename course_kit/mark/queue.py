@@ -71,9 +71,10 @@ def _side_by_side(copies: list[Work]) -> list[Pane]:
     """Copies of one lesson, each open at the exercises whose answers or scores differ."""
     read = [work for work in copies if work.record.graded]
     differing = [
-        id
-        for id in copies[0].exercises
+        cell
+        for id, cells in copies[0].record.answer_cells.items()
         if len({(work.exercises[id].answer, work.score(id)) for work in read}) > 1
+        for cell in cells
     ]
     return [Pane([work], differing) for work in copies]
 

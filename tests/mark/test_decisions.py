@@ -279,14 +279,16 @@ def test_who_is_who_is_settled_with_names_and_can_be_undone(
     assert [change["what"] for change in prof.views.history()["changes"]] == ["Who is who"] * 2
 
 
-def test_whoever_chooses_between_copies_sees_each(marker, out, tmp_path, solved, grade_into):
+def test_whoever_chooses_between_copies_sees_each(
+    marker, results, out, tmp_path, solved, grade_into
+):
     again = solved("21.123.456-7")
     again.set(WRITTEN, "On second thoughts, yes.")
     again.hand_in(tmp_path / "mail" / "PAZ, Beto")
     (tmp_path / "mail" / "Soto Ana").mkdir()
     (tmp_path / "mail" / "Soto Ana" / "late.pdf").write_text("%PDF-1.4")
     grade_into(tmp_path / "mail", out)
-    views = marker().views
+    views = (prof := marker()).views
     views.names.shown = True
     shown = {
         pane["label"]: pane["lessons"][0]
@@ -298,6 +300,14 @@ def test_whoever_chooses_between_copies_sees_each(marker, out, tmp_path, solved,
     for name, words in [("Beto Paz", "a mean"), ("PAZ, Beto", "second thoughts")]:
         (answer,) = (e for e in shown[name]["exercises"] if e["in_question"])
         assert words in answer["html"]
+
+    for exercise in shown["Soto Ana"]["exercises"]:  # Scored by hand, the PDF can be chosen.
+        prof.mark("Soto Ana", "1", exercise=exercise["exercise"])
+    prof.desk.refresh()
+    no_id, item = (item for item in views.queue()["items"] if "Soto Ana" in item["who"])
+    prof.settle(no_id)
+    prof.settle(item, item["buttons"].index("Count Soto Ana (12 automatic points)"))
+    assert results("Ana Soto").score == "13"
 
 
 def test_an_ordinary_course_takes_typed_points(out, tmp_path, grade_into, marker, results):
