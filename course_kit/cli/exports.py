@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..errors import CourseError
-from .kit import Kit
+from .kit import Kit, Only
 
 app = typer.Typer()
 
@@ -31,6 +31,7 @@ def export(
         list[Path] | None,
         typer.Option(
             *("--lms", "--moodle", "--canvas"),
+            metavar="FILE",
             help="Fill in a copy of this grading worksheet or gradebook.",
             dir_okay=False,
         ),
@@ -45,7 +46,8 @@ def export(
         float | None, typer.Option(help="The percentage for a Chilean 4.0; 60 by default.")
     ] = None,
     reviewed: Annotated[
-        list[str] | None, typer.Option(metavar="STUDENT", help="You have reviewed this student.")
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="You have reviewed them; repeatable."),
     ] = None,
     all_reviewed: Annotated[
         bool, typer.Option("--all-reviewed", help="You have reviewed everyone who needed it.")
@@ -57,7 +59,7 @@ def export(
         bool, typer.Option("--overwrite", help="Replace grades that the LMS's file already has.")
     ] = False,
 ) -> None:
-    """Refresh grades.csv, feedback and report after marking, and write the final grades."""
+    """Write the final grades and feedback for the LMS."""
     from .. import lms
     from ..grade import load_results, publish
     from ..grade.folder import Manifest
@@ -115,13 +117,13 @@ def sample_class(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     students: Annotated[int, typer.Option(min=1, max=5000, help="How many.")] = 12,
-    only: Annotated[list[str] | None, typer.Option(help="Only this lesson.")] = None,
+    only: Only = None,
     moodle: Annotated[
-        bool, typer.Option("--moodle", help="Write a Moodle ZIP and its grading worksheet.")
+        bool, typer.Option("--moodle", help="Write a Moodle ZIP, its worksheet and a class list.")
     ] = False,
     kit: Kit = Path(),
 ) -> None:
-    """Make a simulated class to try grading on, and record the points that each one earned."""
+    """Make a simulated class to try grading on. It holds solutions."""
     from ..sample import EXPECTED, write_class
 
     source = write_class(folder, students, kit, context.obj, only or (), moodle=moodle)

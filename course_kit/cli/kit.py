@@ -20,9 +20,9 @@ def lab(
     folder: Annotated[str, typer.Argument(metavar="[DIR]", show_default="work/LANG")] = "",
     lang: Annotated[str, typer.Option(help="The lessons' language, such as es.")] = "en",
 ) -> None:
-    """Copy the lessons to a work folder, never over your work, and open JupyterLab.
+    """Open your own copies of the lessons in JupyterLab.
 
-    Other options go to JupyterLab, written like --port=8899.
+    Your work is never replaced. Other options go to JupyterLab, written like --port=8899.
     """
     from ..lab import copy_lessons, open_lab
 
@@ -40,7 +40,7 @@ def build(
     only: Only = None,
     kit: Kit = Path(),
 ) -> None:
-    """Regenerate the masters and the student notebooks from solutions/src."""
+    """Make the masters and student notebooks from solutions/src."""
     from ..build import generated
 
     if check:
@@ -76,7 +76,7 @@ def site(
     only: Only = None,
     kit: Kit = Path(),
 ) -> None:
-    """Export the students' lessons as static web pages, with their figures."""
+    """Export the students' lessons as web pages, with figures."""
     from ..build.site import write_site
 
     write_site(kit, context.obj, out, lang, only or ())

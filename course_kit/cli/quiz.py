@@ -21,7 +21,7 @@ def quiz(
     lang: OneLanguage = None,
     kit: Kit = Path(),
 ) -> None:
-    """Make a sheet of by-hand problems for each student to sit in class, and a worked key."""
+    """Make a quiz on paper for each student, and a worked key."""
     from ..grade.roster import read_roster
     from ..quiz.printing import SEED, problems_of, write_quiz
 

@@ -20,7 +20,7 @@ def students(
         str | None, typer.Option(metavar="ACCOUNT", help="Give this account a row of its own.")
     ] = None,
 ) -> None:
-    """List each student with the names under which they handed in; join rows, or part them."""
+    """List who is who, and join rows or part them."""
     from ..grade import people, publish
 
     if separate:
