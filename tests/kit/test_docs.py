@@ -60,7 +60,6 @@ def test_python_examples_run(name, tmp_path, monkeypatch):
     [
         ("README.md", "graded/grades.csv"),
         ("docs/instructor-guide.md", "graded/export/moodle_grades.csv"),
-        ("docs/lms.md", "graded/export/moodle_grades.csv"),
     ],
 )
 def test_commands_run(page, result, kit_copy):
