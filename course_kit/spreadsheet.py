@@ -155,7 +155,7 @@ def read_bytes(path: Source) -> bytes:
         raise TableError(
             _(
                 'Cannot open "{path}" ({reason}). Check the name, close the file in Excel, and put '
-                "it in this notebook's folder: {folder}",
+                "it in this folder: {folder}",
                 path=path,
                 reason=error.strerror,
                 folder=Path.cwd(),

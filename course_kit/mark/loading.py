@@ -42,8 +42,6 @@ def load_sheet(desk: MarkingDesk, path: Path, overwrite: bool) -> Loaded:
 
 
 def _read(path: Path) -> dict[int, Row]:
-    if not path.is_file():
-        raise CourseError(f"There is no file {path}.")
     try:
         table = read_table(path, lambda cells: set(NEEDED) <= set(cells), ", ".join(NEEDED))
     except TableError as error:
