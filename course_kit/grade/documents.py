@@ -6,15 +6,14 @@ from ..i18n import N_
 from ..submission.notes import Note
 from ..submission.reading import Unreadable, read_notebook
 from ..submission.written import Written
-from .sorting import Copy, OtherFile
+from .sorting import NOT_PROSE, Copy, OtherFile
 
-NOT_PROSE = (".py", ".pyc", ".whl", ".po", ".csv", ".tsv", ".json", ".npy", ".npz", ".pkl")
 MAX_BYTES = 2**20
 MAX_TEXT = 5_000
 
 
 def could_be_prose(other: OtherFile) -> bool:
-    is_data = other.file.name.lower().endswith(NOT_PROSE)
+    is_data = other.file.name.lower().endswith(tuple(NOT_PROSE.split()))
     return other.is_own and not is_data and other.path.stat().st_size > 0
 
 

@@ -37,6 +37,7 @@ class Master:
     # The course's files beside it, by name: those that replace a student's own, and the others.
     fixed_files: dict[str, Path] = field(default_factory=dict)
     editable_files: dict[str, Path] = field(default_factory=dict)
+    bundled: frozenset[str] = frozenset()  # Digests of the documents that students get with it.
 
     @property
     def lesson(self) -> Lesson:
@@ -129,6 +130,8 @@ class Kit:
         with suppress(OSError, ValueError, KeyError):
             if out and (earlier := json.loads((out / PREPARED).read_bytes()))["key"] == key:
                 self.prepared = earlier
+        documents = ["LICENSE.md", *(guide for guide, _name in self.course.guides.values())]
+        bundled = frozenset(digest(p.read_bytes()) for x in documents for p in self.root.glob(x))
         masters: dict[str, Master] = {}
         for (name, lang), path in self.paths.items():
             try:
@@ -139,7 +142,7 @@ class Kit:
                     raise CourseError(self.unusable[name]) from error
                 continue
             files = self.ordinary.support_files(name) if self.ordinary else ({}, {})
-            master = masters.setdefault(name, Master(name, {}, {}, {}, *files))
+            master = masters.setdefault(name, Master(name, {}, {}, {}, *files, bundled))
             master.versions[lang], master.notebooks[lang] = lesson, notebook
             master.paths[lang] = path
         return masters

@@ -16,9 +16,8 @@ from .history import Delivery, File, History
 from .masters import Master
 
 # Files of these kinds serve a notebook, and never stand in for one.
-SUPPORTING = """
-    .py .pyc .whl .po .csv .tsv .txt .json .npy .npz .pkl .xlsx .xls .png .jpg .jpeg .gif .svg
-"""
+NOT_PROSE = ".py .pyc .whl .po .bat .command .csv .tsv .json .npy .npz .pkl"
+SUPPORTING = f"{NOT_PROSE} .txt .xlsx .xls .png .jpg .jpeg .gif .svg"
 
 
 @dataclass(eq=False)
@@ -105,7 +104,7 @@ def lessons_handed_in(students: Iterable[Student], masters: dict[str, Master]) -
 
 def _identify(file: File, path: Path, masters: dict[str, Master]) -> dict[str, Copy] | OtherFile:
     """By lesson, the copies that a file holds."""
-    given = any(file.digest in master.file_digests.values() for master in masters.values())
+    given = any(file.digest in (*m.file_digests.values(), *m.bundled) for m in masters.values())
     if given or Path(file.name).name in EXCHANGE_FILES:
         return OtherFile(file, path, None, is_own=False)
     try:

@@ -1,9 +1,11 @@
 """A written answer that exists reaches the marker, wherever the student put it."""
 
 import json
+import shutil
 
 import pytest
 
+from course_kit.build.bundle import release
 from course_kit.mark.desk import MarkingDesk
 from course_kit.mark.files import files_of
 from course_kit.mark.names import StudentNames
@@ -122,6 +124,21 @@ def test_the_marker_gets_the_file(graded, folder, name):
 def test_with_nothing_that_could_be_it_the_answer_gets_0(graded, name):
     row = graded.rows[name]
     assert (row.score, row.pending, row.status) == (16, 0, "ok"), row.notes
+
+
+@pytest.mark.slow
+def test_the_bundles_own_files_are_not_taken_for_an_answer(tmp_path, kit, solved, run):
+    """A student may zip the whole folder that they extracted."""
+    release(kit, COURSE, tmp_path / "bundle.zip", only=["05"])
+    notebook = solved()
+    notebook.set(WRITTEN, STUB)
+    for name, guide in (("ana", ""), ("bob", WORDS)):
+        shutil.unpack_archive(tmp_path / "bundle.zip", tmp_path / "class" / name)
+        notebook.hand_in((folder := tmp_path / "class" / name / COURSE.name) / "en")
+        with (folder / "README.md").open("a") as file:
+            file.write(guide)
+    summary = run(tmp_path, kit=kit, only=["05"])
+    assert [(row.score, row.pending) for row in summary.grades] == [(16, 0), (16, 2)]
 
 
 def test_a_file_that_changes_after_it_was_marked_changes_the_answer(tmp_path, solved, run):
