@@ -81,7 +81,11 @@ def test_a_class_is_marked_and_settled_by_keyboard(context, serving, out, result
 
         press(page, "n t")
         expect(page.locator("#find")).to_be_focused()
-        page.keyboard.type("beto")
+        page.get_by_role("link", name="Ana Soto").evaluate("a => a.textContent = 'grupo_13'")
+        for number, found in [("1", 0), ("13", 1)]:
+            page.fill("#find", number)
+            expect(page.locator("tbody tr:visible")).to_have_count(found)
+        page.fill("#find", "beto")
         press(page, "Enter")
         expect(page.locator(".pane h2")).to_have_text("Beto Paz")
         press(page, "j - 1 Tab L a t e Enter")

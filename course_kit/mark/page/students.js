@@ -45,7 +45,7 @@ export const students = {
       const words = plain($("#find").value).split(/\s+/);
       for (const row of rows) {
         const text = plain(`${row.firstChild.textContent} ${row.lastChild.textContent}`);
-        const whole = text.split(/\s+/);
+        const whole = text.split(/\D+/);
         row.hidden = !words.every((word) => (/^\d+$/.test(word) ? whole : text).includes(word));
       }
     };
