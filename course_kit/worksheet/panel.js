@@ -25,6 +25,12 @@ const settleAll = () =>
     new Promise((wake) => setTimeout(wake, PATIENCE)), // A stopped kernel must not prevent saving.
   ]);
 
+const painted = () =>
+  new Promise((wake) => {
+    requestAnimationFrame(() => setTimeout(wake));
+    setTimeout(wake, PAUSE); // A hidden tab is never painted.
+  });
+
 /** Changes a node only if it must, so that it keeps its focus and is not read aloud again. */
 function set(node, property, value) {
   if (node.shown !== value) node[property] = node.shown = value;
@@ -48,16 +54,18 @@ function converse(model, notebook, show) {
     if (Object.keys(edits).length) overdue ??= setTimeout(() => show(null), PATIENCE);
     talk.edits = {};
     model.send({ ...request, notebook: notebook()?.name() });
-    waiting.set(id, (view) => {
+    waiting.set(id, async (view) => {
       if (sent.id !== id) return;
       const exercise = exercises.at(-1);
       const written = view.write && notebook().write(exercise, sent.sources[exercise], view.write);
-      if (written) view.run.forEach(notebook().run);
       if (view.write) talk.askSoon(); // Python learns what the cell now holds, written or not.
       clearTimeout(overdue);
       overdue = null;
-      sent.resolve();
+      const { resolve } = sent;
       show(view);
+      // Starting the cells takes JupyterLab a few frames, for which the marks need not wait.
+      if (written) await painted().then(() => view.run.forEach(notebook().run));
+      resolve();
     });
     return talk.done;
   };

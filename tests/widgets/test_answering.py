@@ -52,6 +52,7 @@ def short(lab, kit, folder):
     if lab.page.evaluate("jupyterapp.shell.currentWidget?.title.label") != "short.ipynb":
         nbformat.write(notebook, folder / "short.ipynb")
         lab.open("short.ipynb")
+    lab.settle()  # Python hears of the last test's last write before the cells are blanked.
     for cell in notebook.cells:
         lab.set_source(cell.id, cell.source)
     expect(lab.worksheet(A).get_by_role("status").first).to_contain_text("Type a number")
