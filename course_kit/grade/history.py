@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from ..atomic import replacing, write_text
 from ..errors import CourseError
+from ..file_names import portable
 from ..students import Student, Upload
 
 FOLDER = "uploads"
@@ -82,7 +83,8 @@ class History:
     def _keep(self, upload: Upload, number: int, known: dict[tuple[str, str], File]) -> File:
         key = upload.name, digest(upload.path.read_bytes())
         if key not in known:
-            name = re.sub(r"[^\w .()-]", "_", PurePosixPath(upload.name).name)[-50:].strip(". ")
+            name = re.sub(r"[^\w .()-]", "_", PurePosixPath(upload.name).name)[-50:]
+            name = portable(name.strip(". "))
             if (self.folder / str(number) / name).exists() or not name:
                 name = f"{digest(repr(key).encode())[:8]} {name}".strip()
             known[key] = File(*key, f"{number}/{name}")

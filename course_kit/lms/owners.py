@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from hashlib import sha256
 
+from ..file_names import portable
 from .entries import Entry, readable
 from .system import Claim, Named, Owner, System, renamed
 from .systems import SYSTEMS
@@ -67,5 +68,5 @@ def student_ids(owners: list[Owner]) -> dict[Owner, str]:
 
 
 def _safe(label: str) -> str:
-    text = re.sub(r'[\\/:*?"<>|\[\]{}#%&]', "_", readable(label))
-    return text.encode()[:100].decode(errors="ignore").strip(". ")
+    text = re.sub(r"[/\[\]{}#%&]", "_", readable(label))
+    return portable(text.encode()[:100].decode(errors="ignore").strip(". "))

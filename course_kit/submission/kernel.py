@@ -136,7 +136,7 @@ class Kernel:
 
     def __init__(self, launch: Launch, files: dict[str, Path]) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="kernel-", ignore_cleanup_errors=True)
-        copy_files(files, Path(self.scratch.name))
+        copy_files(files, Path(self.scratch.name), exact_names=sys.platform != "win32")
         self.process = launch(Path(self.scratch.name))
         self.clock = Clock(self.process.handle)
         self.limit: float | None = START_SECONDS  # None between requests.

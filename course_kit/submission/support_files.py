@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path, PurePosixPath
 
+from ..file_names import portable
+
 # Code and data. Other files are copied too, with the room that these leave.
 SUFFIXES = (
     *(".py", ".csv", ".tsv", ".txt", ".json", ".npy", ".npz", ".xlsx", ".xls"),
@@ -33,7 +35,8 @@ def files_beside(notebook: str, files: dict[str, Path]) -> dict[str, Path]:
     return found
 
 
-def copy_files(files: dict[str, Path], folder: Path) -> None:
+def copy_files(files: dict[str, Path], folder: Path, *, exact_names: bool = False) -> None:
     for name, source in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name)
+        copy = folder / (name if exact_names else portable(name))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy)

@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 # Each part may import from those before it, so the engine never imports course_lib.
 ORDER = """
-    course_kit.errors course_kit.i18n course_kit.atomic course_kit.pairs
+    course_kit.errors course_kit.i18n course_kit.atomic course_kit.file_names course_kit.pairs
     course_kit.students course_kit.course
     course_kit.settings course_kit.rubric course_kit.spreadsheet course_kit.tabular
     course_kit.tutor course_kit.submission course_kit.worksheet

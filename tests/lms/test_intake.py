@@ -381,3 +381,9 @@ def test_sources_that_hold_no_class(from_zip, from_folder, tmp_path):
         from_folder({"grades.csv": b""})
     with pytest.raises(CourseError, match="not a ZIP"):
         from_zip(b"<html>Please log in</html>")
+
+
+def test_no_id_is_the_name_of_a_device_of_windows():
+    labels = ["aux", "Con.", "NUL.ipynb", "com1", "Constanza"]
+    ids = student_ids([Owner(label, label) for label in labels]).values()
+    assert [id.split("-")[0] for id in ids] == ["_aux", "_Con", "_NUL.ipynb", "_com1", "Constanza"]
