@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import CourseError
+from .errors import CourseError, cause
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise CourseError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise CourseError(f"Cannot write {path}: {cause(error)}") from error
 
 
 def write_text(path: Path, text: str) -> None:

@@ -46,7 +46,7 @@ def grade(
         bool, typer.Option("--no-isolation", help="Run student code with all your own rights.")
     ] = False,
 ) -> None:
-    """Grade a class: gradebook.db, grades.csv, feedback pages and a class report."""
+    """Grade a class, and write its feedback and report."""
     from tqdm import tqdm
 
     from ..grade.isolation import isolated_kernels
@@ -122,7 +122,8 @@ def _summary(summary: "Summary", out: Path, no_isolation: bool) -> list[str]:
         lines.append(f"These tests could not run apart, and were within students' reach: {names}.")
     lines.append(f"Wrote {out / 'grades.csv'}, {out / 'feedback'} and {out / 'report.html'}.")
     if (pending := sum(grade.pending > 0 for grade in grades)) or doubtful:
-        lines.append(f"Students with answers to mark: {pending}. Run: cluster-course mark {out}")
+        folder = f'"{out}"' if " " in str(out) else out
+        lines.append(f"Students with answers to mark: {pending}. Run: cluster-course mark {folder}")
     return lines
 
 

@@ -58,7 +58,7 @@ def mark(
     port: Annotated[int | None, typer.Option(min=0, max=65535, show_default="8898")] = None,
     browser: Browser = True,
 ) -> None:
-    """Mark written answers by question and settle reviews, in the browser or by spreadsheet."""
+    """Mark written answers and settle reviews. Use the browser, or a spreadsheet."""
     from ..grade.results import publish
     from ..mark.answers import Share
     from ..mark.desk import MarkingDesk
@@ -84,8 +84,8 @@ def mark(
             return
         if load:
             problems = sum(_load(desk, path, who, overwrite) for path in load)
-        elif not _serve(desk, mine, port, lang, names, browser):
-            return
+        else:
+            _serve(desk, mine, port, lang, names, browser)
         if desk.is_finished():
             publish(desk.out, context.obj)
             typer.echo(f"The marks are in {folder / 'grades.csv'} and the feedback pages.")
@@ -115,8 +115,7 @@ def _serve(
     lang: str | None,
     names: bool,
     browser: bool,
-) -> bool:
-    """Whether anything was changed."""
+) -> None:
     import asyncio
     import threading
     import webbrowser
@@ -135,7 +134,6 @@ def _serve(
     site = Site(desk, share, sockets[0].getsockname()[1], lang, names)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         asyncio.run(serve(site, sockets, ready))
-    return site.changed
 
 
 @app.command()

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ..atomic import replacing, write_text
-from ..errors import CourseError
+from ..errors import CourseError, cause
 from ..publish import write_feedback
 from ..publish.feedback import PAGE, feedback_page, unmarked_as_zero
 from ..publish.grades import Grade, as_csv, as_text, grade_of
@@ -116,7 +116,7 @@ def _clear(folder: Path, given: Path | None) -> None:
         try:
             (folder / name).unlink(missing_ok=True)
         except OSError as error:
-            raise CourseError(f"Cannot replace {folder / name}: {error.strerror}.") from error
+            raise CourseError(f"Cannot replace {folder / name}: {cause(error)}") from error
 
 
 def read_grade_file(path: Path, assignment: str | None) -> GradeFile:

@@ -50,7 +50,6 @@ class Site:
     names: bool
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     problem: str = ""  # Why the results could not be written.
-    changed: bool = False
     _timer: asyncio.TimerHandle | None = None
 
     @property
@@ -157,7 +156,6 @@ class Api(Handler):
 
         self.answer(change)
         if self.site.desk.is_behind:
-            self.site.changed = True
             self.site.publish_soon()
 
     def answer(self, work: Callable[[], dict[str, Any] | None]) -> None:
