@@ -60,10 +60,12 @@ def main(arguments: list[str]) -> int:
 
 def data_folder(name: str) -> Path:
     """A folder of the user's that OneDrive and iCloud leave alone."""
-    given = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_DATA_HOME")
+    # The Microsoft Store's Python gets an AppData so deep that paths pass Windows' 260 characters.
+    in_app_data = os.name == "nt" and "WindowsApps" not in sys.base_prefix
+    given = os.environ.get("LOCALAPPDATA" if in_app_data else "XDG_DATA_HOME")
     folder = Path(given or Path.home() / ".local" / "share", name)
     folder.mkdir(parents=True, exist_ok=True)
-    return folder.resolve()  # The Microsoft Store's Python is given another folder than it asks.
+    return folder.resolve()
 
 
 def unpacked(wheel: Path, home: Path) -> Path:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
@@ -181,6 +182,21 @@ def test_a_bundle_over_an_old_one_keeps_the_answers_and_names_what_changed(
     capsys.readouterr()
     start.compare_lessons(work, library)
     assert "05_silhouette" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("python", "place"),
+    [
+        (r"C:\Program Files\Python312", "AppData/Local"),
+        (r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.12", ".local/share"),
+    ],
+)
+def test_where_windows_keeps_the_environment(tmp_path, monkeypatch, python, place):
+    variables = {"LOCALAPPDATA": str(tmp_path / "AppData" / "Local")}
+    monkeypatch.setattr(start, "os", SimpleNamespace(name="nt", environ=variables))
+    monkeypatch.setattr(start, "sys", SimpleNamespace(base_prefix=python))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert start.data_folder("lessons") == tmp_path / place / "lessons"
 
 
 def test_start_py_alone_asks_for_the_whole_zip(tmp_path):
