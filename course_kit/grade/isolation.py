@@ -25,12 +25,20 @@ MAX_THREADS = 64
 MAX_FILES = 500
 MAX_DISK_MEGABYTES = 128
 
+ON_LINUX = """\
+Isolation needs Linux 5.13 or newer with Landlock enabled, and libseccomp. If this is Docker Desktop
+or WSL, update it. See docs/windows-and-mac.md."""
+ELSEWHERE = """\
+With Docker Desktop, run this in the kit's folder, followed by the same arguments:
+    docker compose run --rm --build grade
+On Windows, WSL2 works too. docs/windows-and-mac.md has the steps for both."""
+
 
 def unavailable(cause: object) -> CourseError:
     return CourseError(
         f"Student code cannot be isolated on this machine: {cause}\n"
-        "Isolation needs Linux 5.13 or newer with Landlock enabled, and libseccomp. Grade on such "
-        "a machine, or add --no-isolation to run the students' code with all your own rights."
+        + (ON_LINUX if sys.platform == "linux" else ELSEWHERE)
+        + "\nOr add --no-isolation, to run the students' code with all your own rights."
     )
 
 

@@ -92,6 +92,12 @@ def _confine_files(scratch: Path, paths: list[Path]) -> None:
     rules.allow(os.devnull, rules=FSAccess.all_file())
     rules.allow(scratch)
     rules.apply()
+    # On a folder that a Mac shares with Docker, Landlock refuses even what it was told to allow.
+    for path in (scratch, Path(psutil.__file__).parent, Path(__file__).parent):
+        try:
+            os.close(os.open(path, os.O_RDONLY))
+        except PermissionError:
+            raise OSError(f"Landlock does not work on the disk that holds {path}.") from None
 
 
 def _confine_calls() -> None:

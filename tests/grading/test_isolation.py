@@ -12,6 +12,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -202,7 +203,7 @@ def test_without_landlock_grading_stops_and_says_how_to_go_on(monkeypatch, relea
 
     monkeypatch.setattr("platform.release", lambda: release)
     monkeypatch.setattr("landlock.landlock_abi_version", missing)
-    message = f"{re.escape(release)}, offers no Landlock.\n.*--no-isolation"
+    message = f"(?s){re.escape(release)}, offers no Landlock.\n.*--no-isolation"
     with pytest.raises(CourseError, match=message), isolation.isolated_kernels(COURSE, []):
         pass
 
@@ -226,3 +227,26 @@ def test_no_key_seed_or_solution_is_sent_to_a_kernel(launch, one_lesson, blank, 
     assert marks["silhouette_function"].passed and marks["silhouette_reading"].attempted
     for secret in (seed, "key", '"P": "c"', "'P': 'c'", "0.6148"):
         assert secret not in session.sent
+
+
+def test_a_disk_on_which_landlock_allows_nothing_is_named(tmp_path):
+    """As a folder that a Mac shares with Docker does. Every answer would fail there."""
+    program = (
+        "import pathlib, sys, landlock; from course_kit.grade import sandbox\n"
+        "scratch, allow = pathlib.Path(sys.argv[1]), landlock.Ruleset.allow\n"
+        "landlock.Ruleset.allow = lambda r, *ps, **k: allow(r, *set(ps) - {scratch}, **k)\n"
+        "try: sandbox.confine(scratch, sandbox.readable([]))\n"
+        "except OSError as error: print(error)"
+    )
+    said = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+    assert said == f"Landlock does not work on the disk that holds {tmp_path}.\n"
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+def test_off_linux_the_refusal_names_the_isolated_route_first(monkeypatch, kit, system):
+    monkeypatch.setattr(isolation, "sys", SimpleNamespace(platform=system))
+    with pytest.raises(CourseError) as refusal, isolation.isolated_kernels(COURSE, []):
+        pass
+    route = r"(docker compose .*)\n.*WSL2.* (docs/\S+) .*\n.*--no-isolation"
+    command, page = re.search(route, str(refusal.value)).groups()
+    assert command in (kit / page).read_text(encoding="utf-8")
