@@ -1,6 +1,5 @@
 """A lesson in Spanish alone and one in three languages go through every command."""
 
-import sys
 from zipfile import ZipFile
 
 import nbformat
@@ -13,7 +12,6 @@ from course_kit.errors import CourseError
 from course_kit.lab import copy_lessons
 from course_lib.course import COURSE
 
-ISOLATION = [] if sys.platform == "linux" else ["--no-isolation"]
 CELLS = """
 ```{code-cell}
 :answer: ID
@@ -99,6 +97,6 @@ def test_a_simulated_class_in_three_languages_gets_its_points(built, command, tm
     expected = pd.read_csv(students / "expected_points.csv")
     assert set(expected.language) == {"en", "es", "pt"}
     (students / "simulated_002" / "1_one.ipynb").unlink()  # The blank one, in Portuguese.
-    result = command("grade", students, "--out", out, "--kit", built, *ISOLATION)
+    result = command("grade", students, "--out", out, "--kit", built)
     assert result.exit_code == 0, result.output
     assert pd.read_csv(out / "grades.csv").score.tolist() == expected.score.tolist()

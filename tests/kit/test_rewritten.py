@@ -1,7 +1,6 @@
 """Notebooks that students already have grade the same after their lesson's text is rewritten."""
 
 import json
-import sys
 from copy import deepcopy
 from zipfile import ZipFile
 
@@ -16,7 +15,6 @@ from course_kit.submission.reading import parse_notebook
 from course_kit.submission.repair import repairs
 from course_lib.course import COURSE
 
-ISOLATION = [] if sys.platform == "linux" else ["--no-isolation"]
 WORDS = "A mean can hide a negative silhouette."
 
 
@@ -90,6 +88,6 @@ def test_they_earn_the_same_points_with_no_review(stored, notebooks, command, ki
         archive.extractall(tmp_path, [name for name in stored if lesson in name])
         earned = pd.read_csv(archive.open("class/expected_points.csv")).filter(like="compare_")
     out = tmp_path / "out"
-    result = command("grade", tmp_path / "class", "--out", out, "--kit", tmp_path, *ISOLATION)
+    result = command("grade", tmp_path / "class", "--out", out, "--kit", tmp_path)
     assert "2 ok, 0 to review" in result.output
     pd.testing.assert_frame_equal(pd.read_csv(out / "grades.csv")[earned.columns], earned)

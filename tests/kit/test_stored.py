@@ -6,7 +6,6 @@ grading folder of lesson 5 with one manual mark and comment.
 
 import json
 import runpy
-import sys
 from pkgutil import resolve_name
 from zipfile import ZipFile
 
@@ -16,8 +15,6 @@ from traitlets.config import Config
 
 from course_kit.tutor import Choice
 from course_lib.course import COURSE
-
-ISOLATION = [] if sys.platform == "linux" else ["--no-isolation"]
 
 
 @pytest.fixture(params=["format_1", "format_2"])
@@ -43,7 +40,7 @@ def test_stored_work_exports_and_regrades_no_lower(stored, command, kit):
     config = runpy.run_path(graded / "nbgrader_config.py", {"get_config": Config})["c"]
     assert resolve_name(*config.Autograde.sanitize_preprocessors).__name__ == "Refuse"
 
-    result = command("grade", stored / "class", "--out", graded, "--kit", kit, *ISOLATION)
+    result = command("grade", stored / "class", "--out", graded, "--kit", kit)
     assert result.exit_code == 0, result.output
     grades = assert_marks_are_there(graded)
     earned = pd.read_csv(stored / "class" / "expected_points.csv", index_col="student")
@@ -67,7 +64,7 @@ def test_a_folder_regrades_from_the_uploads_that_it_holds(stored, command, kit):
         (kit / "notebooks/es/05_silhouette.ipynb").read_bytes()
     )
 
-    result = command("grade", late.parent, "--out", graded, "--kit", kit, *ISOLATION)
+    result = command("grade", late.parent, "--out", graded, "--kit", kit)
     assert "Notebooks: 2 graded" in result.output, result.output
     after = assert_marks_are_there(graded)
     pd.testing.assert_frame_equal(after.drop(columns="notes"), before.drop(columns="notes"))

@@ -74,7 +74,8 @@ def graded(kit, tmp_path_factory):
     """A class of every lesson, graded from a Moodle ZIP."""
     folder = tmp_path_factory.mktemp("simulated")
     source = write_class(folder / "class", STUDENTS, kit, COURSE, moodle=True)
-    command("grade", source, "--out", folder / "out", "--kit", kit)
+    isolation = [] if sys.platform == "linux" else ["--no-isolation"]
+    command("grade", source, "--out", folder / "out", "--kit", kit, *isolation)
     shutil.copy(folder / "out/grades.csv", folder / "before_marking.csv")
     return folder
 
