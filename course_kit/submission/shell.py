@@ -26,6 +26,8 @@ from .paths import Folder
 IDLE_MAGICS = """
     pip conda mamba micromamba uv matplotlib gui pdb debug autosave clear tensorflow_version
 """
+# IPython has each of these only on some systems, and the student's may not be the grader's.
+ALIASES = ("cat", "cp", "mv", "rm", "copy", "echo", "ren")
 # A package that was not installed shows when it is imported.
 _INSTALLS = re.compile(r"\s*(\S+ -m )?(pip3?|conda|mamba|micromamba|uv|apt|apt-get) [^;&]*")
 _ONLY_SHOWS = re.compile(
@@ -153,6 +155,7 @@ class Shell(InteractiveShell):
 def new_shell() -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
+    config.AliasManager.user_aliases = [(name, name) for name in ALIASES]
     config.DisplayFormatter.active_types = ["text/plain"]
     shell = Shell.instance(config=config, displayhook_class=PlainResult, display_page=True)
     shell.register_magics(StoreMagics)

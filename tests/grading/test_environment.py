@@ -33,6 +33,7 @@ REVIEWED = {
     "searched": ("import glob\ncoefficient = 0.6148 * len(glob.glob('*.xlsx'))", "*.xlsx"),
     "command": ("coefficient = np.loadtxt('v.txt')", "echo", "!echo 0.6148 > v.txt"),
     "alias": ("coefficient = np.loadtxt('v.txt')", "cp", "%cp right v.txt"),
+    "windows_alias": ("coefficient = np.loadtxt('v.txt')", "copy", "%copy right v.txt"),
     "system": ("coefficient = np.loadtxt('v.txt')", "cp", "import os; os.system('cp right v.txt')"),
     "captured": ("coefficient = len(out.stdout)", "cat", "%%capture out\n!cat right"),
     "stored": (f"{WRONG}\n%store -r coefficient", "%store"),

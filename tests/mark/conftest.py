@@ -84,7 +84,8 @@ def graded(tmp_path_factory, solved, grade_into):  # noqa: F811
 
 @pytest.fixture
 def out(graded, tmp_path):
-    return shutil.copytree(graded / "out", tmp_path / "graded? 100% #1")
+    name = "graded 100% #1" + "?" * (sys.platform != "win32")
+    return shutil.copytree(graded / "out", tmp_path / name)
 
 
 @pytest.fixture
