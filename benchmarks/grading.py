@@ -15,8 +15,8 @@ minutes.
 With --beside FOLDER, this version and the checkout in FOLDER each grade 30 students on all lessons,
 grade them again unchanged, and export them, taking turns. The short commands are the best of three.
 
-With --scale, ours alone grades 30, 100 and 300 students on all lessons, and the scores are compared
-with those the simulated students earned. Memory is the peak, sampled five times a second, of the
+With --scale, ours alone grades 30, 100 and 300 students on the assigned lessons, and the scores are
+compared with those that they earned. Memory is the peak, sampled five times a second, of the
 proportional set size of the command and all its processes.
 """
 
@@ -113,13 +113,13 @@ def totals(path: Path) -> dict[str, str]:
         return {row["student"]: row["score"] for row in csv.DictReader(file)}
 
 
-def scale(folder: Path, count: int, lessons: list[str]) -> str:
+def scale(folder: Path, count: int) -> str:
     students, peaks = write_class(folder / "class", count, KIT, COURSE), [0]
     command = ("cluster-course", "grade", students, "--out", folder / "out")
     first, again = timed(*command, peaks=peaks), timed(*command)
     given, earned = totals(folder / "out" / "grades.csv"), totals(students / EXPECTED)
     right = sum(given[student] == score for student, score in earned.items())
-    notebooks = count * len(lessons)
+    notebooks = len(list(students.glob("*/*.ipynb")))
     return (
         f"| {count} | {notebooks} | {first:.1f} s | {1000 * first / notebooks:.0f} ms "
         f"| {max(peaks) / 2**20:.0f} MB | {again:.1f} s | {right} of {count} |"
@@ -155,7 +155,7 @@ def main() -> None:
             print("| Students | Notebooks | Time | Per notebook | Memory | Second run | Right |")
             print("|---|---|---|---|---|---|---|")
             for count in (30, 100, 300):
-                print(scale(folder / str(count), count, lessons), flush=True)
+                print(scale(folder / str(count), count), flush=True)
         else:
             print("| Notebooks | cluster-course | Plain nbgrader | Speed-up | Same scores |")
             print("|---|---|---|---|---|")
