@@ -128,7 +128,10 @@ const isEdited = (input) => input.editing && input.value !== input.text;
 
 function present(input) {
   const value = (input.editing ? input.text : input.result) ?? "";
-  if (input.value !== value) input.value = value;
+  if (input.value !== value) {
+    input.value = value;
+    if (input.editing) input.setSelectionRange(0, value.length); // Typing replaces what just came.
+  }
   widen(input);
 }
 

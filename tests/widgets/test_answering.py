@@ -248,6 +248,14 @@ def test_own_code_is_replaced_only_by_the_button(short):
     assert short.evaluate("a[0]") == 1.83
 
 
+def test_typing_replaces_a_value_that_arrives_in_the_box_meanwhile(short):
+    short.worksheet(A).get_by_role("textbox").first.click()
+    short.set_source(f"{A}_answer", column("a", 2.5))
+    short.settle()
+    short.page.keyboard.type("1,83\n")
+    assert answer(short, A) == column("a", 1.83)
+
+
 def test_a_copied_answer_cell_leaves_the_line_to_copy(short):
     index = short.index("a = ...")
     copy = """(i) => { const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
