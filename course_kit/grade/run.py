@@ -22,6 +22,7 @@ from ..errors import CourseError
 from ..i18n import LANGUAGES
 from ..lms.intake import collect
 from ..nbgrader_api.layout import notebook_path
+from ..nbgrader_api.tables import DATABASE
 from ..publish.grades import Grade
 from ..settings import assigned
 from ..students import Student
@@ -88,9 +89,8 @@ def grade(
         for name in chosen:
             masters[name].require_definitions()
         kit.require_built(chosen)
-        _require_marked_cells(
-            out, [masters[name] for name in chosen if name in manifest.registered]
-        )
+        if (out / DATABASE).exists():
+            _require_marked_cells(out, [masters[name] for name in chosen])
         added = [name for name in chosen if manifest.lessons and name not in manifest.lessons]
         blanks = {name: _not_handed_in(masters[name]) for name in chosen}
         begin_run(out, manifest, blanks, batch := batch or chosen)
@@ -148,11 +148,11 @@ def _unnamed(
 
 def _require_marked_cells(out: Path, masters: list[Master]) -> None:
     """Refuse, while the folder is still as it was, a lesson that would take marks away."""
-    for master in masters:
+    with Gradebook(out) as gradebook:
+        gradebook.create()
+        cells = [gradebook.marked_cells(master.name) for master in masters]
+    for master, marked in zip(masters, cells, strict=True):
         roles = {part.id: part.blank.nbgrader for part in master.lesson.parts}
-        with Gradebook(out) as gradebook:
-            gradebook.create()
-            marked = gradebook.marked_cells(master.name)
         if gone := sorted({id for id, role in marked if not roles.get(id, {}).get(role)}):
             raise CourseError(
                 f"{master.name} no longer has {', '.join(gone)}, on which you have left marks or "

@@ -3,12 +3,14 @@
 import json
 import shutil
 import sqlite3
+from dataclasses import replace
 
 import pytest
 from nbgrader.api import Gradebook
 
 from course_kit.errors import CourseError
 from course_kit.grade import load_results, masters
+from course_kit.grade.folder import Manifest
 from course_lib.course import COURSE
 
 LESSON, WRITTEN = "05_silhouette", "silhouette_written"
@@ -143,6 +145,24 @@ def test_exercises_can_be_added_and_removed(folder, gradebook, small_kit, run):
         run(folder, kit=kit)
     assert list(load_results(folder / "out")) == results  # It can still be marked and exported.
     assert gradebook.find_grade(WRITTEN, LESSON, LESSON, "ana").manual_score == 1
+
+
+def test_marks_are_guarded_after_a_run_that_stopped_while_registering(
+    folder, gradebook, small_kit, run
+):
+    kit = small_kit()
+    run(folder)
+    mark(gradebook, "ana", 1)
+    replace(Manifest.read(folder / "out"), registered={}, finished=False).write(folder / "out")
+    edit_masters(kit, lambda cells, by_id: cells.remove(by_id[WRITTEN]))
+    with pytest.raises(CourseError, match=f"no longer has {WRITTEN}"):
+        run(folder, kit=kit)
+
+
+def test_a_deleted_gradebook_is_made_again(folder, run):
+    before = run(folder).rows
+    (folder / "out" / "gradebook.db").unlink()
+    assert run(folder).rows == before
 
 
 def test_only_the_lessons_graded_need_their_definitions(folder, small_kit, run):
